@@ -16,13 +16,19 @@ INPUTS = f"""
     from people group by all;
     create table supplied_models as
     select distinct model, 'adverse' as flag_is from people;
-    create table model_limits as select model, unnest({METRICS}) as metric from supplied_models;
-    create table audit_models as select 'supplied' as kind;
+    create table model_limits as
+    select model, unnest({METRICS}) as metric, 'ratio' as measure, 0.8 as limit_low, 1.25 as limit_high
+    from supplied_models;
+    create table audit_models as select *, if(model = 0, 'supplied', 'another audit') as kind from supplied_models;
+    create table rate_concerns as select 0 as model, '' as attribute, false as blocks_gate;
+    create table search_labels as
+    select distinct code, column_name, code::text as label, code // 10 <= $groups as is_group, 30 as people
+    from (unpivot search_cells on columns('code_.*') into name column_name value code);
 """
 
 
-def alarms(rows, flag_rate, *, extras=(), planted_rate=None, audits=200):
-    """The share of audits in which any subgroup differs from everyone else. None is listed without that.
+def alarms(rows, flag_rate, *, extras=(), planted_rate=None, audits=200, groups=3):
+    """The share of audits that list a subgroup, or in which any differs from everyone else.
 
     Flags follow no column, unless 97 people with no outcome are planted. `extras` holds any of weights and persons.
     """
@@ -43,7 +49,7 @@ def alarms(rows, flag_rate, *, extras=(), planted_rate=None, audits=200):
     if "persons" in extras:
         people = people.loc[people.index.repeat(random.geometric(0.3, len(people)))]
     with duckdb.connect() as database:
-        database.register("people", people).execute(INPUTS)
-        Package(AUDIT, database.cursor).build(["subgroup_tests"])
-        query = "select count(distinct model) from subgroup_tests where is_significant and len(parent) = 0"
+        database.register("people", people).execute(INPUTS, {"groups": groups})
+        Package(AUDIT, database.cursor).build(["subgroup_searches"])
+        query = "select count(distinct model) from subgroup_searches where significant + listed > 0"
         return database.sql(query).fetchall()[0][0] / audits

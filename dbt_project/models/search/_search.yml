@@ -5,6 +5,9 @@ models:
   - {name: search_cells, description: "One row per model, combination of conditions, flag, outcome and person."}
   - {name: search_counts, description: "One row per model, limited metric and conjunction of conditions."}
   - {name: subgroup_tests, description: "One row per candidate subgroup and what it is tested against."}
+  - {name: outlying_subgroups, description: "One row per subgroup that stands out from everyone else."}
+  - {name: peer_gaps, description: "One row per notable candidate and group that it names, against its peers."}
+  - {name: new_peer_gaps, description: "One row per subgroup that stands out from its peers."}
   - {name: subgroup_concerns, description: "The rows that the search adds to concerns."}
 
   - name: subgroups
@@ -26,17 +29,18 @@ models:
       - {name: rate_low, description: "Lower 95% limit of rate."}
       - {name: rate_high, description: "Upper 95% limit of rate."}
       - {name: rest_rate, description: "The rate of everyone else."}
-      - {name: p_value, description: "Fisher's two-sided p against everyone else, before allowing for the number of candidates."}
+      - {name: found_against, description: "everyone or peers: whom it stands out from. p_value, is_worse and z are against those."}
+      - {name: p_value, description: "Fisher's two-sided p, before allowing for the number of candidates."}
       - {name: is_worse, description: "Whether the difference harms the subgroup."}
       - {name: involves_group, description: "Whether a condition names a known group of a group column."}
-      - {name: differs_from_parents, description: "False where it is listed only as the surest of some that are worse off."}
+      - {name: differs_from_parents, description: "False where it is listed only for its gap to its peers, or as the surest of some that are worse off."}
       - {name: peers, description: "Where it involves a group, its other conditions; all where it has none."}
       - {name: peer_rate, description: "The rate of those who meet those, but are of another group."}
       - {name: difference, description: "rate less peer_rate."}
       - {name: difference_low, description: "Lower 95% limit of difference."}
       - {name: difference_high, description: "Upper 95% limit of difference."}
       - {name: verdict, description: "Of the gap to those peers, against the metric's limit, allowing for the number of candidates."}
-      - {name: z, description: "The gap to everyone else, in standard errors."}
+      - {name: z, description: "The gap, in standard errors."}
       - {name: conditions, description: "The conditions as JSON, by column."}
       - {name: peer_conditions, description: "Those of its peers, likewise."}
 

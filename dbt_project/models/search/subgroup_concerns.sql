@@ -22,7 +22,9 @@ select
     denominator,
     z,
     p_value,
-    if(((rate > peer_rate) = (rate > rest_rate)) = is_worse, subgroup, peers) as worse_off
+    if(((rate > peer_rate) = (z > 0)) = is_worse, subgroup, peers) as worse_off
 from {{ ref('subgroups') }}
 inner join (select model, blank from {{ ref('audit_models') }}) as models using (model)
-where peers <> 'all' and (verdict = 'fail' or (verdict = 'inconclusive' and differs_from_parents))
+where
+    peers <> 'all'
+    and (verdict = 'fail' or (verdict = 'inconclusive' and (differs_from_parents or found_against = 'peers')))
