@@ -7,6 +7,7 @@ models:
   - {name: amount_pairs, description: "One row per pair of groups that is compared on a measure."}
   - {name: amount_intervals, description: "One row per compared pair and scale, with the gap's interval."}
   - {name: amount_verdicts, description: "One row per compared pair and scale, with any verdict."}
+  - {name: uneven_blank_amounts, description: "One row per amount and group with surely more blanks than the rest."}
   - {name: amount_concerns, description: "The rows that amounts add to concerns."}
 
   - name: amount_summary
