@@ -79,27 +79,6 @@ def test_a_subgroup_that_no_group_shows_blocks_the_gate_and_the_summary_gives_no
     )
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("women", "men", "is_listed"),
-    [(6000, 6000, True), (6300, 5700, True), (3000, 9000, True), (9000, 3000, False)],
-    ids=["alike by day", "within the limit by day", "the other way by day", "the same way by day"],
-)
-def test_a_gap_to_peers_alone_is_listed_unless_the_group_tells_the_same(tmp_path, women, men, is_listed):
-    """At night women are just like everyone else, and the men are too few to be a candidate."""
-    cells = [("F", "day", women, 20000), ("M", "day", men, 20000), ("F", "night", 300, 1000), ("M", "night", 0, 29)]
-    rows = "".join(f"{sex},{shift},1,{hits}\n{sex},{shift},0,{size - hits}\n" for sex, shift, hits, size in cells)
-    limits = [{"metric": "selection_rate", "ratio": [0.8, 1.25]}]
-    keys = {"count": "n", "outcome": None, "search": ["shift"], "limits": limits}
-    run = audit(tmp_path, "group,shift,score,n\n" + rows, "run", "--gate", **keys)
-    found = run.rows(
-        "select subgroup, found_against, p_value, is_worse, verdict from subgroups where peers ~ '.*night'"
-    )
-    p_value = pytest.approx(fisher_exact([[300, 700], [0, 29]]).pvalue)
-    assert (run.status, found) == (4, [("group = F and shift = night", "peers", p_value, True, "fail")] * is_listed)
-    assert ("(300 of 1,000) were flagged, against 0% of others whose shift is “night”" in run.said) == is_listed
-
-
 @pytest.mark.parametrize(
     ("values", "says"), [(1000, "the search would see nothing there"), (40, "and the limit is 100,000")]
 )

@@ -27,3 +27,18 @@
     {% endfor %}
     {{ return(batches.values() | list) }}
 {% endmacro %}
+
+{#
+    A query for `counted` with p_value and is_significant, from its columns a, m, b, n, z and tests. The exact test is
+    slow, and no table has a p under exp(-z² / 0.9). Past ten deviations, the normal one will do.
+#}
+{% macro with_significance(counted) -%}
+    select {{ counted }}.*, p_value, coalesce(p_value * tests < 0.05, false) as is_significant
+    from {{ counted }}
+    left join (
+        {{ fisher_p(
+            '(select * from ' ~ counted ~ ' where z * z > 0.9 * ln(20 * tests)) as promising',
+            exact_up_to='if(abs(a - expected) > 10 * spread, 10, 100)'
+        ) }}
+    ) as fisher using (a, m, b, n)
+{%- endmacro %}

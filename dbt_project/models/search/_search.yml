@@ -1,12 +1,15 @@
 # The search for subgroups, in this order.
 models:
   - {name: search_labels, description: "One row per searched column and spelling, with its condition."}
+  - {name: search_conditions, description: "One row per condition that is common enough to search."}
   - {name: search_profile, description: "How large the search would be."}
   - {name: search_cells, description: "One row per model, combination of conditions, flag, outcome and person."}
   - {name: search_counts, description: "One row per model, limited metric and conjunction of conditions."}
   - {name: subgroup_tests, description: "One row per candidate subgroup and what it is tested against."}
   - {name: outlying_subgroups, description: "One row per subgroup that stands out from everyone else."}
-  - {name: peer_gaps, description: "One row per notable candidate and group that it names, against its peers."}
+  - {name: place_counts, description: "One row per known group and place, with its peers' counts."}
+  - {name: peer_tests, description: "One row per group in a place, and whom it is set against there."}
+  - {name: peer_gaps, description: "One row per notable peer test, with its verdict."}
   - {name: new_peer_gaps, description: "One row per subgroup that stands out from its peers."}
   - {name: subgroup_concerns, description: "The rows that the search adds to concerns."}
 
@@ -34,14 +37,14 @@ models:
       - {name: is_worse, description: "Whether the difference harms the subgroup."}
       - {name: involves_group, description: "Whether a condition names a known group of a group column."}
       - {name: differs_from_parents, description: "False where it is listed only for its gap to its peers, or as the surest of some that are worse off."}
-      - {name: peers, description: "Where it involves a group, its other conditions; all where it has none."}
-      - {name: peer_rate, description: "The rate of those who meet those, but are of another group."}
+      - {name: peers, description: "Where it involves a group, its other conditions, with the other group where it is set against one; all where it has none."}
+      - {name: peer_rate, description: "The rate of those who meet those, but are of another known group. Where a column is held equal, they are weighted to the subgroup's mix."}
       - {name: difference, description: "rate less peer_rate."}
       - {name: difference_low, description: "Lower 95% limit of difference."}
       - {name: difference_high, description: "Upper 95% limit of difference."}
       - {name: verdict, description: "Of the gap to those peers, against the metric's limit, allowing for the number of candidates."}
       - {name: z, description: "The gap, in standard errors."}
-      - {name: conditions, description: "The conditions as JSON, by column."}
+      - {name: conditions, description: "The conditions as JSON, by column; null for one that is held equal."}
       - {name: peer_conditions, description: "Those of its peers, likewise."}
 
   - name: subgroup_searches

@@ -6,46 +6,45 @@ with gaps as (
     select peer_gaps.*, (z > 0) = {{ is_higher_worse() }} as is_worse
     from {{ ref('peer_gaps') }} as peer_gaps
     inner join {{ ref('audit_models') }} using (model)
-    where is_significant
+    where is_significant and (len(place) = 0 or p_value * tests < 0.01)
 ),
 
 -- A group alone tells of a failure only where the audit itself blocks on that column.
 told as (
     select
         *,
-        verdict = 'fail' and (len(parent) > 0 or (model, attribute) in (
+        verdict = 'fail' and (len(place) > 0 or (model, attribute) in (
             select (model, attribute) from {{ ref('rate_concerns') }} where blocks_gate
         )) as tells_failure
     from gaps
-    where len(parent) = 0 or p_value * tests < 0.01
 ),
 
 sure as (
     select * from gaps
-    where len(parent) > 0 and p_value * tests < 0.01 and verdict <> 'pass'
+    where len(place) > 0 and verdict <> 'pass'
 ),
 
 -- The same group, with one or both of the other conditions left out.
 simpler as (
-    select *, unnest(if(len(parent) = 2, [parent[1:1], parent[2:2], []], [[]])) as wider from sure
+    select *, unnest(if(len(place) = 2, [place[1:1], place[2:2], []], [[]])) as wider from sure
 ),
 
 repeated as (
-    select simpler.model, simpler.metric, simpler.conditions, simpler.parent
+    select simpler.model, simpler.metric, simpler.conditions, simpler.peer_codes
     from simpler
     inner join told using (model, metric, code, is_worse)
-    where told.parent = simpler.wider and (told.tells_failure or simpler.verdict <> 'fail')
+    where told.place = simpler.wider and (told.tells_failure or simpler.verdict <> 'fail')
 ),
 
--- Among the same people, one group's gain is another's loss. The loss is listed, if it is as grave.
+-- In one place, one group's gain is another's loss. The loss is listed, if it is as grave.
 sided as (
     select * from sure
-    qualify is_worse or not coalesce(
-        max(verdict = 'fail') filter (is_worse) over (partition by model, metric, parent, attribute) >= (verdict = 'fail'),
-        false
-    )
+    window one_place as (partition by model, metric, place, attribute)
+    qualify is_worse or coalesce(max(verdict = 'fail') filter (is_worse) over one_place < (verdict = 'fail'), true)
 )
 
 select * from sided
-anti join repeated using (model, metric, conditions, parent)
-qualify row_number() over (partition by model, metric, conditions order by verdict <> 'fail', abs(z) desc, parent) = 1
+anti join repeated using (model, metric, conditions, peer_codes)
+qualify row_number() over (
+    partition by model, metric, conditions order by verdict <> 'fail', peer_code is not null, abs(z) desc, peer_codes
+) = 1

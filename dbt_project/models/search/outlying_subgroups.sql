@@ -16,7 +16,8 @@ significant as (
     where len(parent) = 0 and is_significant
 )
 
-select model, metric, conditions, z, p_value, is_worse, differs_from_parents from significant
+select model, metric, conditions, hit_total, miss_total, share, size, z, p_value, is_worse, differs_from_parents
+from significant
 qualify differs_from_parents or (
     is_worse and row_number() over (
         partition by model, metric, is_worse order by differs_from_parents desc, abs(z) desc, conditions

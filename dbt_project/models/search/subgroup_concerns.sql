@@ -22,7 +22,7 @@ select
     denominator,
     z,
     p_value,
-    if(((rate > peer_rate) = (z > 0)) = is_worse, subgroup, peers) as worse_off
+    if(((rate > peer_rate) = (z > 0)) = is_worse, subgroup, 'others with ' || peers) as worse_off
 from {{ ref('subgroups') }}
 inner join (select model, blank from {{ ref('audit_models') }}) as models using (model)
 where

@@ -65,16 +65,6 @@ counted as (
     from sized
     inner join families using (model)
     semi join candidates using (model, metric, conditions)
-),
-
--- The exact test is slow, and no table has a p under exp(-z² / 0.9). Past ten deviations, the normal one will do.
-fisher as (
-    {{ fisher_p(
-        '(select * from counted where z * z > 0.9 * ln(20 * tests)) as promising',
-        exact_up_to='if(abs(a - expected) > 10 * spread, 10, 100)'
-    ) }}
 )
 
-select counted.*, p_value, coalesce(p_value * tests < 0.05, false) as is_significant
-from counted
-left join fisher using (a, m, b, n)
+{{ with_significance('counted') }}

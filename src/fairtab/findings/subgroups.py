@@ -10,11 +10,23 @@ RUNS_HIGH = "It was picked from many, so its rate tends to overstate the gap."
 
 
 def described(words: Words, conditions: str, people: str = "") -> str:
+    labels = json.loads(conditions)
     parts = [
         f"whose {words.column(column)} is {'not recorded' if label == '(missing)' else f'“{label}”'}"
-        for column, label in json.loads(conditions).items()
+        for column, label in labels.items()
+        if label is not None
     ]
-    return f"{people or words.people} {listed(parts)}"
+    if parts:
+        return f"{people or words.people} {listed(parts)}"
+    return f"{people or words.people} with the same {held_equal(words, conditions)}"
+
+
+def held_equal(words: Words, conditions: str) -> str:
+    return listed([words.column(column) for column, label in json.loads(conditions).items() if label is None])
+
+
+def has_one_peer_group(row: Row) -> bool:
+    return len(json.loads(row["peer_conditions"] or "{}")) == len(json.loads(row["conditions"]))
 
 
 def ranked(results: Results) -> list[Row]:
@@ -31,7 +43,7 @@ def ranked(results: Results) -> list[Row]:
 def sentence(results: Results, row: Row) -> str:
     words = Words(results.audit, row["model"])
     among, event = words.among_and_event(row["metric"])
-    others = [f"{percent(row['rest_rate'])} of everyone else"]
+    others = [] if row["rest_rate"] is None else [f"{percent(row['rest_rate'])} of everyone else"]
     if row["peer_conditions"]:
         others.insert(0, f"{percent(row['peer_rate'])} of {described(words, row['peer_conditions'], 'others')}")
     before = [f"under {words.model(row['model'])}"] if results.audited_models[1:] else []

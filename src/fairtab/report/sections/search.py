@@ -32,5 +32,5 @@ def section(results: Results, shown: Shown) -> Section | None:
             "chance, from everyone else or from others in its place.",
             "A small subgroup, or one that other columns define, could still fare worse.",
         ]
-    chosen = {"rows": rows, "described": subgroups.described}
+    chosen = {"rows": rows, "subgroups": subgroups}
     return Section("search", "Who else fares worse?", answer, "Every subgroup that stands out", chosen=chosen)
