@@ -22,7 +22,8 @@ INPUTS = f"""
     create table audit_models as select *, if(model = 0, 'supplied', 'another audit') as kind from supplied_models;
     create table rate_concerns as select 0 as model, '' as attribute, false as blocks_gate;
     create table search_labels as
-    select distinct code, code // 10 as field, column_name, code::text as label, code // 10 <= $groups as is_group, 30 as people
+    select distinct code, code // 10 as field, column_name, code::text as label, field <= $groups as is_group,
+        30 as people
     from (unpivot search_cells on columns('code_.*') into name column_name value code);
 """
 
