@@ -1,11 +1,16 @@
 -- One row per supplied score, segment, group column (or `all`), known group and score. Each model, segment and column
 -- is a `study`, within which the rows are numbered as `cell`.
 with counted as (
-    select {{ group_key() }}, score, {{ outcome_sums() }}
-    from {{ ref('group_counts') }}
+    select
+        {{ group_key() }},
+        score,
+        {%- for column in ['positives', 'negatives', 'positives_squared', 'negatives_squared'] %}
+            cast(sum({{ column }}) as double) as {{ column }},
+        {%- endfor %}
+        cast(sum(n_with_outcome) as bigint) as n
+    from {{ ref('group_scores') }}
     where
         score is not null
-        and outcome is not null
         and group_name <> '(missing)'
         and model in (select model from {{ ref('audit_models') }} where kind = 'supplied')
         and attribute not in (select attribute from {{ ref('audit_groups') }} where is_intersection)

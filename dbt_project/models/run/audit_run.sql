@@ -14,7 +14,7 @@ select
         where model_position = 1 and excluded_by is null
     ) as distinct_people,
     exists (
-        select 1 from {{ ref('group_counts') }}
+        select 1 from {{ ref('group_totals') }}
         where is_flagged is not null or is_blank
         group by {{ group_key() }}, is_flagged, is_blank, outcome
         having sum(n) <= 10

@@ -1,9 +1,8 @@
 -- One row per model, fold and metric, on the people held out in that fold. Supplied models get the same folds.
 {{ config(enabled=is_training()) }}
 
-with placed as (
-    select *, {{ placement('model, fold, risk is null') }} as placement
-    from {{ ref('judged_decisions') }}
+with held_out as not materialized (
+    select * from {{ ref('judged_decisions') }}
     where segment = 'all' and fold is not null and model <> 'best_refit'
 ),
 
@@ -12,8 +11,9 @@ counted as (
         model,
         fold,
         {{ confusion_cells('weight') }},
-        sum(weight * placement) filter (outcome) / nullif(sum(weight) filter (outcome and risk is not null), 0) as auc
-    from placed
+        sum(weight * if_positive) filter (outcome) / nullif(sum(weight) filter (outcome and risk is not null), 0) as auc
+    from held_out
+    left join ({{ placements('held_out', 'model, fold') }}) as placed using (model, fold, risk)
     group by all
 ),
 

@@ -23,7 +23,16 @@ pairs as not materialized (
         on own.subject_id = other.subject_id and own.segment = other.segment and baseline.baseline = other.model
 ),
 
-placed as (
+scored as not materialized (
+    select * from pairs
+    where risk is not null and baseline_risk is not null
+),
+
+own_places as ({{ placements('scored', part) }}),
+
+baseline_places as ({{ placements('scored', part, 'baseline_risk') }}),
+
+placed as not materialized (
     select
         {{ part }}, baseline, person, weight,
         if(outcome, people * weight, 0) as positives,
@@ -31,11 +40,12 @@ placed as (
         positives * weight as positives_squared,
         negatives * weight as negatives_squared,
         people,
-        {{ placement(part) }} as placement,
-        {{ placement(part, 'baseline_risk') }} as baseline_placement,
+        if(outcome, own_places.if_positive, own_places.if_negative) as placement,
+        if(outcome, baseline_places.if_positive, baseline_places.if_negative) as baseline_placement,
         placement - baseline_placement as gain
-    from pairs
-    where risk is not null and baseline_risk is not null
+    from scored
+    left join own_places using ({{ part }}, risk)
+    left join baseline_places using ({{ part }}, baseline_risk)
 ),
 
 areas as (

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from fairtab import progress
 from fairtab.api import arrays
@@ -18,6 +19,7 @@ from fairtab.dbt.package import Package
 from fairtab.errors import DataError, UsageError
 from fairtab.findings.overview import overview
 from fairtab.findings.results import Results
+from fairtab.findings.rows import Rows
 from fairtab.output.exports import built_tables
 from fairtab.output.tables import aggregate_tables
 from fairtab.reader import needs_of
@@ -162,5 +164,5 @@ def audit_rows(
         require_passed(checks, str(audit.source))
         package.build(names := aggregate_tables(MODELS))
         results = Results.read(connection, built_tables(connection, names))
-    results.tables["audit_run"] = [{"audit": audit.model_dump_json(exclude_none=True)}]
+    results.tables["audit_run"] = Rows(pa.table({"audit": [audit.model_dump_json(exclude_none=True)]}))
     return results, checks

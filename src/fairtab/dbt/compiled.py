@@ -6,8 +6,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 RELATION = re.compile(r'"(?:audit|scratch)"\."(?:main|work)"\."(\w+)"')
-# It repeats each count for every group that it belongs to.
-VIEWS = {"group_counts"}
+# They repeat each count for every group that it belongs to.
+VIEWS = {"group_counts", "group_totals"}
 
 
 class Compiled:

@@ -1,6 +1,7 @@
 """What a search for a less discriminatory rule came to, in words. It is judged on people it was not fitted to."""
 
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import METRIC_NAMES, Words, amount, gap, listed, metric_name, percent, points
 
 

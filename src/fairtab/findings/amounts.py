@@ -1,6 +1,7 @@
 """Gaps in amounts, in words."""
 
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, amount, decimal, opening, percent, words
 
 MEASURES = {

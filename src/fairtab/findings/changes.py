@@ -3,7 +3,8 @@
 from collections import Counter
 
 from fairtab.findings import wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, listed
 
 PLACE = ("concern", "model", "segment", "attribute", "group_name", "reference_group", "metric", "measure")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from fairtab.findings import changes, headlines, statements
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 
 
 @dataclass(frozen=True)

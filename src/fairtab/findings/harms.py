@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from fairtab.findings import amounts, headlines, wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, listed, opening, percent
 
 WRONGLY = {"false_positive_rate": "were wrongly {flag}", "false_negative_rate": "were wrongly not {flag}"}
@@ -16,7 +17,7 @@ def headline(results: Results) -> str:
             return harm(results, row)
     for row in headlines.amount_gaps(results)[:1]:
         if row["verdict"] == "fail":
-            return amounts.gap(results, row | {"rate": None})
+            return amounts.gap(results, {**row, "rate": None})
     return headlines.summary(results)
 
 
@@ -57,7 +58,7 @@ def worse_off(results: Results) -> list[str]:
     for row in headlines.concerns(results, "amount", "amount widest gap"):
         pair = (row["group_name"], row["reference_group"])
         other = pair[pair[0] == row["worse_off"]]
-        found[row["model"], row["attribute"]][row["worse_off"]].append(row | {"reference_group": other})
+        found[row["model"], row["attribute"]][row["worse_off"]].append({**row, "reference_group": other})
     order = sorted(found, key=lambda key: (headlines.audited(results).index(key[0]), results.attributes.index(key[1])))
     return [_worse_off_by(results, *key, found[key]) for key in order]
 

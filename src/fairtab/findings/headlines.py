@@ -3,7 +3,8 @@
 from collections import Counter
 
 from fairtab.config.shared import HARMFUL_ERRORS
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results, chosen_once
+from fairtab.findings.rows import Row
 
 SMALL_GROUP = 30
 SAME_GAP = {"favourable_rate": "selection_rate"}
@@ -44,6 +45,7 @@ def judged_amounts(results: Results) -> list[Row]:
     return [row for row in results.rows("amount_gaps") if row["verdict"]]
 
 
+@chosen_once
 def audited_findings(results: Results) -> list[Row]:
     """The audited models' findings, the largest sure gap first. A holdout's other splits are left out."""
     found = [
@@ -62,8 +64,10 @@ def _evidence(row: Row) -> tuple[bool, float, bool]:
     return is_handful, -round(row["sure_gap"] or 0, 9), row["metric"] != "selection_rate"
 
 
+@chosen_once
 def concerns(results: Results, *kinds: str) -> list[Row]:
     """The audited models' concerns, by kind and then by the gap that is sure. Those within a segment come last."""
+    models = set(audited(results))
     return [
         row
         for kind in kinds
@@ -71,7 +75,7 @@ def concerns(results: Results, *kinds: str) -> list[Row]:
             results.rows("concerns", concern=kind),
             key=lambda row: (row["segment"] != results.segment_of(row["model"]), _evidence(row)),
         )
-        if row["model"] in audited(results)
+        if row["model"] in models
     ]
 
 
@@ -85,7 +89,7 @@ def _distinct(results: Results, rows: list[Row], most: int) -> list[Row]:
         metric = SAME_GAP.get(row["metric"], row["metric"])
         firsts.setdefault(metric, row)
         gaps.setdefault((metric, row["model"], row["segment"], row["attribute"], row["group_name"]), row)
-    chosen = [*firsts.values(), *(row for row in gaps.values() if row not in firsts.values())][:most]
+    chosen = list({id(row): row for row in (*firsts.values(), *gaps.values())}.values())[:most]
     return [row for row in rows if any(row is each for each in chosen)]
 
 
@@ -95,6 +99,7 @@ def unseen(results: Results) -> list[Row]:
     return [*concerns(results, *BLIND)[:5], *partial]
 
 
+@chosen_once
 def failures(results: Results) -> list[Row]:
     """Group columns keep the audit's order, unless a later one's sure gap is over twice as large."""
     rows = concerns(results, "fail")
@@ -132,6 +137,7 @@ def _leading_failures(results: Results) -> list[Row]:
     return list(gaps.values())[:3]
 
 
+@chosen_once
 def leading(results: Results) -> list[Row]:
     """The worst failures, then the worst of each other kind of gap."""
     failed = _leading_failures(results)
@@ -178,7 +184,8 @@ def _subgroups(results: Results) -> list[Row]:
 
 def warnings(results: Results) -> list[Row]:
     """Signs that the audit is set up wrongly, and mitigations that flag nobody or everybody."""
-    idle = [row for row in results.rows("concerns") if row["model"] not in audited(results)]
+    models = set(audited(results))
+    idle = [row for row in results.rows("concerns") if row["model"] not in models]
     return [*concerns(results, *WARNINGS), *idle]
 
 

@@ -14,7 +14,8 @@ from fairtab.findings import (
     trends,
     wording,
 )
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
 """A finished audit's aggregate tables, as plain rows for the report and the terminal."""
 
-from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any, Self
 
 from duckdb import DuckDBPyConnection
 
 from fairtab.config import Audit
-
-Row = dict[str, Any]
+from fairtab.findings.rows import Row, Rows
 
 # The report shows these for everyone together only, and by segment they can be very long.
 POOLED_ONLY = {"threshold_sweep", "calibration", "regressions", "group_auc", "trade_off", "disparities"}
@@ -17,10 +16,10 @@ POOLED_ONLY = {"threshold_sweep", "calibration", "regressions", "group_auc", "tr
 
 @dataclass
 class Results:
-    tables: dict[str, list[Row]]
+    tables: dict[str, Rows]
     other_outcomes: dict[str, str] | None = None
     """Where this is one of an audit's `outcomes`: the words for each of the others, by its folder's name."""
-    _indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[Row]]] = field(default_factory=dict)
+    remembered: dict[object, list[Row]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, connection: DuckDBPyConnection, names: list[str]) -> Self:
@@ -28,17 +27,11 @@ class Results:
         for name in names:
             table = connection.table(name)
             table = table.filter("segment in ('all', 'test')") if name in POOLED_ONLY else table
-            columns = table.columns
-            tables[name] = [dict(zip(columns, row, strict=True)) for row in table.fetchall()]
+            tables[name] = Rows(table.to_arrow_table())
         return cls(tables)
 
     def rows(self, table: str, **values: Any) -> list[Row]:
-        key = (table, *values)
-        if key not in self._indexes:
-            self._indexes[key] = defaultdict(list)
-            for row in self.tables.get(table, []):
-                self._indexes[key][tuple(row[column] for column in values)].append(row)
-        return self._indexes[key].get(tuple(values.values()), [])
+        return self.tables[table].where(**values) if table in self.tables else []
 
     def row(self, table: str, **values: Any) -> Row:
         """The one such row, or an empty one."""
@@ -61,7 +54,11 @@ class Results:
 
     def segment_of(self, model: str) -> str:
         """The segment that stands for a model: everyone or, with a holdout, the test split."""
-        return str(self.row("audit_models", model=model).get("main_segment", "all"))
+        return self._main_segments.get(model, "all")
+
+    @cached_property
+    def _main_segments(self) -> dict[str, str]:
+        return {row["model"]: row["main_segment"] for row in self.rows("audit_models")}
 
     @cached_property
     def shared_segment(self) -> str:
@@ -74,3 +71,15 @@ class Results:
 
     def groups(self, attribute: str) -> list[Row]:
         return [row for row in self.rows("audit_groups", attribute=attribute) if row["n"]]
+
+
+def chosen_once(choose: Callable[..., list[Row]]) -> Callable[..., list[Row]]:
+    """For a choice of rows that many parts of a page ask for. Sorting a large audit's findings takes seconds."""
+
+    @wraps(choose)
+    def remembering(results: Results, *arguments: str) -> list[Row]:
+        if (key := (choose, arguments)) not in results.remembered:
+            results.remembered[key] = choose(results, *arguments)
+        return list(results.remembered[key])
+
+    return remembering

@@ -1,7 +1,8 @@
 """Each concern, in words."""
 
 from fairtab.findings import amounts, subgroups, wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, percent
 
 Statement = tuple[str, str]

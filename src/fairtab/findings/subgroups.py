@@ -3,7 +3,8 @@
 import json
 
 from fairtab.config.shared import HARMFUL_ERRORS
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, listed, opening, percent
 
 RUNS_HIGH = "It was picked from many, so its rate tends to overstate the gap."

@@ -1,7 +1,8 @@
 """Gaps that changed over time, in words."""
 
 from fairtab.findings import headlines
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, gap, opening
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from fairtab.config import Audit, name_key
 from fairtab.config.audit import Labels, ModelLabels
 from fairtab.config.shared import METRICS, SIDE_METRICS
-from fairtab.findings.results import Row
+from fairtab.findings.rows import Row
 
 UNDEFINED = "undefined"
 NOT_RECORDED = "Not recorded"
@@ -154,7 +154,7 @@ def worse_first(row: Row) -> Row:
             turned(row[each], is_upper=is_given) for each in (name, f"{name}_high")
         )
         swapped[f"{name}_high"] = turned(row[f"{name}_low"])
-    return row | swapped | {"limit_low": turned(row["limit_high"]), "limit_high": turned(row["limit_low"])}
+    return {**row, **swapped, "limit_low": turned(row["limit_high"]), "limit_high": turned(row["limit_low"])}
 
 
 def size(finding: Row) -> str:

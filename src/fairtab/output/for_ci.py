@@ -7,7 +7,8 @@ from pathlib import Path
 from fairtab.checks import junit
 from fairtab.findings import gate, headlines, statements, wording
 from fairtab.findings.overview import overview
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 
 MARKDOWN_MARK = b"<!-- fairtab -->"
 # A pull request's comment has a limit on its length.

@@ -1,7 +1,10 @@
 """What the charts of amounts show. None shows a least or a greatest amount, and every amount in one is rounded."""
 
+from typing import Any
+
 from fairtab.findings import amounts, wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.report.figure import Figure, Figures, short
 from fairtab.report.interval_figures import MAX_GAPS, VERDICT_STYLES, dot, plain
 from fairtab.report.selection import Shown
@@ -36,7 +39,7 @@ def _spread(results: Results, shown: Shown, name: str, attribute: str) -> Figure
     return plain(rows, wording.opening(short(wording.words(name), 40)), origin=min(origin, 0))
 
 
-def _gap_row(results: Results, row: Row) -> Row:
+def _gap_row(results: Results, row: Row) -> dict[str, Any]:
     (limit,) = [each for each in results.audit.amounts[row["model"]].limits if each.measure == row["measure"]]
     colour, marker = VERDICT_STYLES[row["verdict"]]
     column = wording.opening(short(wording.Words(results.audit).attribute(row["attribute"]), 16))

@@ -3,7 +3,8 @@
 from typing import Any
 
 from fairtab.findings import headlines, wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.report.figure import STYLES, Figure, Figures, short
 from fairtab.report.sections import causes
 from fairtab.report.selection import Shown
@@ -38,7 +39,7 @@ def _chosen_gaps(results: Results) -> list[Row]:
     def distance(row: Row) -> tuple[bool, ...]:
         is_other_group = any(row[key] != first[key] for key in PLACE)
         is_intersection = row["attribute"] not in results.audit.groups
-        return row not in leading, is_other_group, is_intersection
+        return all(row is not each for each in leading), is_other_group, is_intersection
 
     gaps: dict[object, Row] = {}
     for row in sorted((row for row in findings if row["measure"] == first["measure"]), key=distance):

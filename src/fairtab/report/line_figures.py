@@ -5,7 +5,8 @@ from typing import Any
 
 from fairtab.config.audit import Period
 from fairtab.findings import wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.report.figure import INK, STYLES, Figure, Figures, short
 from fairtab.report.periods import ordinal
 from fairtab.report.selection import Shown

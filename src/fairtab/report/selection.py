@@ -5,7 +5,8 @@ from functools import cached_property
 
 from fairtab.config.shared import METRICS
 from fairtab.findings import headlines, trends
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 
 
 class Shown:

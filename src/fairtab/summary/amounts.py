@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.summary.pooling import FEWEST
 
 # Kish's size, so that one heavy weight does not pass for many people.

@@ -1,5 +1,6 @@
 """The summary that 6 RCNY § 5-303 has an employer publish under New York City's Local Law 144. Its counts are exact."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,7 +11,8 @@ from duckdb import DuckDBPyConnection
 
 from fairtab.dbt.compiled import Compiled
 from fairtab.errors import DataError
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.output import exports
 from fairtab.output.publishing import SUMMARY
 from fairtab.report.templating import environment_for, write_page
@@ -48,7 +50,7 @@ def write_filing(connection: DuckDBPyConnection, results: Results, compiled: Com
             raise DataError(
                 f'The filing needs model {table.model} by "{table.attribute}", and nobody there has a known category.'
             )
-    connection.register("filed", pd.DataFrame(_csv_rows(tables, medians)).astype({"selected": "Int64"}))
+    connection.register("filed", pd.DataFrame([*_csv_rows(tables, medians)]).astype({"selected": "Int64"}))
     exports.write_csv(connection, connection.table("filed"), (folder / SUMMARY).with_suffix(".csv"))
     parts = [
         (place, list(each)) for place, each in groupby(tables, lambda table: (table.model, table.rate, table.segment))
@@ -65,7 +67,7 @@ def _sources(results: Results, scoring: Results, model: str) -> dict[str, list[R
     if keys.classes:
         return {
             CLASS + name: [
-                row | {"n": row["group_n"], "selected": row["n"], "below_four_fifths": False}
+                {**row, "n": row["group_n"], "selected": row["n"], "below_four_fifths": False}
                 for row in results.rows("class_rates", model=model, class_position=position)
             ]
             for position, name in enumerate(keys.classes, 1)
@@ -80,10 +82,13 @@ def _tables(results: Results, scoring: Results) -> Iterator[Table]:
     audit = results.audit
     for model in audit.given_models:
         for rate, found in _sources(results, scoring, model).items():
-            source, segments = Results({"rates": found}), {row["segment"] for row in found} - {"all"}
+            places = defaultdict(list)
+            for row in found:
+                places[row["segment"], row["attribute"]].append(row)
+            segments = {segment for segment, _ in places} - {"all"}
             for segment in ["all", *(sorted(segments) if isinstance(audit.by, str) else [])]:
                 for (attribute,) in audit.filed_attributes().values():
-                    rows = source.rows("rates", segment=segment, attribute=attribute)
+                    rows = places[segment, attribute]
                     known = {
                         row["group_name"] for row in results.rows("audit_groups", attribute=attribute, is_known=True)
                     }

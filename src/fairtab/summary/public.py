@@ -85,7 +85,7 @@ def write_public(connection: DuckDBPyConnection, full: Results, compiled: Compil
     _load_pooled(connection, counts, plan, columns)
     compiled.build(connection, *TABLES)
     pooled = Results(
-        Results.read(connection, TABLES).tables | {"audit_run": full.rows("audit_run")}, full.other_outcomes
+        Results.read(connection, TABLES).tables | {"audit_run": full.tables["audit_run"]}, full.other_outcomes
     )
     pooled.tables["concerns"] = pooled.tables.pop("rate_concerns")
     amounts, query = list(amount_tables(connection, full)), ROWS

@@ -64,15 +64,16 @@
 {%- endmacro %}
 
 {#
-    A query for stg_rows as one model sees them: with has_reached, is_flagged, model_people, and is_first_part.
+    A query for stg_rows as one model sees them: with has_reached, is_flagged, model_people, and own_rows.
     A row with a `flagged_count` becomes three: those flagged, the rest of those whom it judged, and those it never saw.
+    Only the first has `own_rows`, so that no source row counts twice.
 #}
 {% macro rows_of(model) -%}
     {%- if model.flagged_count -%}
         {%- set flagged = as_number(field_of(model.column)) -%}
         select
             parted.*,
-            part = 1 as is_first_part,
+            case when part = 1 then source_rows else 0 end as own_rows,
             case when part < 3 then {{ has_reached(model) }} when reached is not null then false end as has_reached,
             case when flagged is not null then part = 1 end as is_flagged,
             cast(case part
@@ -91,7 +92,7 @@
     {%- else -%}
         select
             stg_rows.*,
-            true as is_first_part,
+            source_rows as own_rows,
             {{ has_reached(model) }} as has_reached,
             {{ score_is_flagged(model) if model.score else 'cast(null as boolean)' }} as is_flagged,
             people as model_people

@@ -12,3 +12,12 @@
     sum(case when {{ test }} then weight_squared else 0 end) as {{ name }}_squared{{ ',' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}
+
+{# A from clause that repeats each row of `counts` for every group that it belongs to, in its segment and in `all`. #}
+{% macro under_every_group(counts) -%}
+    {{ counts }} as counts
+    inner join {{ ref('fairtab', 'cell_groups') }} as cell_groups using (cell)
+    inner join {{ ref('fairtab', 'audit_models') }} as audit_models using (model)
+    cross join (values (true), (false)) as copies (is_for_all)
+    where case when copies.is_for_all then counts.is_pooled else counts.segment <> 'all' end
+{%- endmacro %}

@@ -1,8 +1,6 @@
 -- model_counts, with each row under every group that it belongs to, in its own segment and in `all`.
 {{ config(materialized=own('view')) }}
 
-with copies (is_for_all) as (values (true), (false))
-
 select
     counts.model,
     case when copies.is_for_all then 'all' else counts.segment end as segment,
@@ -22,8 +20,4 @@ select
     counts.n,
     counts.weight,
     counts.weight_squared
-from {{ ref('fairtab', 'model_counts') }} as counts
-inner join {{ ref('fairtab', 'cell_groups') }} as cell_groups using (cell)
-inner join {{ ref('fairtab', 'audit_models') }} as audit_models using (model)
-cross join copies
-where case when copies.is_for_all then counts.is_pooled else counts.segment <> 'all' end
+from {{ under_every_group(ref('fairtab', 'model_counts')) }}

@@ -9,10 +9,14 @@
 with sized as (
     select {{ group_key() }}, {{ kind }}, false as is_squared, person, n, cast(weight as double precision) as size
     from {{ ref('fairtab', 'group_counts') }}
+    where person is not null
     union all
-    select {{ group_key() }}, {{ kind }}, true, null, sum(n), sum(weight_squared)
-    from {{ ref('fairtab', 'group_counts') }}
-    group by {{ group_key() }}, {{ kind }}
+    select
+        {{ group_key() }}, {{ kind }}, is_squared, null, n,
+        cast(case when is_squared then weight_squared else weight end as double precision)
+    from {{ ref('fairtab', 'group_totals') }}
+    cross join (values (true), (false)) as powers (is_squared)
+    where is_squared or not has_persons
 ),
 
 cells as (

@@ -5,7 +5,7 @@ with counted as (
         {{ group_key() }},
         cast(sum(n) as bigint) as n,
         cast(sum(case when is_blank then n else 0 end) as bigint) as blank
-    from {{ ref('fairtab', 'group_counts') }}
+    from {{ ref('fairtab', 'group_totals') }}
     where
         (is_blank or is_flagged is not null)
         and model in (select model from {{ ref('fairtab', 'audit_models') }} where kind = 'supplied')

@@ -5,7 +5,7 @@ with counted as (
         cast(sum(n) as bigint) as n,
         bool_or(bool_or(outcome is not null)) over () as has_outcomes,
         {{ confusion_cells('weight') }}
-    from {{ ref('fairtab', 'group_counts') }}
+    from {{ ref('fairtab', 'group_totals') }}
     where is_flagged is not null
     group by {{ group_key() }}
 )

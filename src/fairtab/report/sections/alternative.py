@@ -1,7 +1,8 @@
 """Is there a less discriminatory rule?"""
 
 from fairtab.findings import alternatives
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown
 

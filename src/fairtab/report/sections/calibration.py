@@ -1,6 +1,7 @@
 """Does a score mean the same for everyone?"""
 
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, gap, listed, points
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

@@ -5,7 +5,8 @@ from functools import partial
 
 from fairtab.findings import headlines
 from fairtab.findings.amounts import measure_of
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import METRIC_NAMES, Words, amount, decimal, listed, points
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown
@@ -16,7 +17,9 @@ NO_CAUSE = "This describes the gap, and does not prove a cause: a control can it
 
 def split_gaps(results: Results) -> list[list[Row]]:
     """Each overall gap's parts, the unexplained one last. Those that lead the report come first."""
-    means = [row | {"metric": "mean"} for row in headlines.amount_gaps(results) + results.rows("amount_gaps")]
+    if not results.rows("gap_parts"):
+        return []
+    means = [{**row, "metric": "mean"} for row in headlines.amount_gaps(results) + results.rows("amount_gaps")]
     order = [*headlines.leading(results), *means, *headlines.audited_findings(results)]
     places = dict.fromkeys(tuple(row[key] for key in GAP) for row in order if row["segment"] == "all")
     found = (results.rows("gap_parts", **dict(zip(GAP, place, strict=True))) for place in places)

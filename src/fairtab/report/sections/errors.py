@@ -2,7 +2,8 @@
 
 from fairtab.config.shared import HARMFUL_ERRORS
 from fairtab.findings import harms, headlines, wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, percent
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

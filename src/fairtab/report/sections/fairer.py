@@ -1,7 +1,8 @@
 """What would a fairer rule cost?"""
 
 from fairtab.findings import alternatives, headlines, wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, gap, percent
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

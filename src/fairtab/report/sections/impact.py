@@ -1,7 +1,8 @@
 """Does any group get the favourable result much less often?"""
 
 from fairtab.findings import harms, headlines
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, listed, percent
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

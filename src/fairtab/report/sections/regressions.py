@@ -1,6 +1,7 @@
 """Does a gap remain when other things are held equal?"""
 
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, decimal, listed
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

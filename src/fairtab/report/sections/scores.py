@@ -1,7 +1,8 @@
 """How the scores fall, and what another cut-off would do."""
 
 from fairtab.findings import wording
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import Words, listed, percent
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

@@ -1,6 +1,7 @@
 """Does a second model treat a group differently from the first?"""
 
-from fairtab.findings.results import Results, Row
+from fairtab.findings.results import Results
+from fairtab.findings.rows import Row
 from fairtab.findings.wording import METRIC_NAMES, Words, change, percent
 from fairtab.report.sections.section import Section
 from fairtab.report.selection import Shown

@@ -9,9 +9,13 @@ with sizes as (
         min(band) as band,
         cast(coalesce(sum(people) filter (where excluded_by is null), 0) as bigint) as n,
         nullif(count(distinct person) filter (where excluded_by is null), 0) as persons
-    from {{ ref('fairtab', 'labelled_counts') }}
+    from (
+        select cell, excluded_by, person, sum(people) as people from {{ ref('fairtab', 'labelled_counts') }}
+        where model_position = 1
+        group by cell, excluded_by, person
+    ) as by_cell
     inner join {{ ref('fairtab', 'cell_groups') }} using (cell)
-    where model_position = 1 and attribute_position > 0
+    where attribute_position > 0
     group by attribute, group_name, attribute_position
 ),
 

@@ -1,25 +1,32 @@
 -- The one count of the rows: per supplied model, by labels as spelled, stage, person, score and flag.
--- Past about 100,000 distinct scores, each coarse bucket is cut evenly into its share of 8,000 bins.
+-- Past about 100,000 distinct scores, each coarse bucket is cut evenly into its share of 6,000 bins.
 {% set audit = checked_audit() %}
 {{ config(enabled=reads_rows()) }}
 {% set binned, typed = {}, typed_columns() | length %}
 {% for row in rows_in(ref('fairtab', 'binned_scores')) %}
     {% do binned.update({row[0] | int: [row[1], row[2]]}) %}
 {% endfor %}
-{% set labels = group_columns() | map(attribute='field') | list + ['segment', 'outcome', 'excluded_by', 'is_kept'] %}
+{% set labels = group_columns() | map(attribute='field') | list + ['outcome', 'excluded_by'] %}
 
 {% for model in supplied_models() or [{'position': 1}] %}
     {% set is_binned = model.position in binned %}
     {% set score = 'case when is_kept and people > 0 and ' ~ has_reached(model)
         ~ ' then score_' ~ model.position ~ ' end' %}
+    {# Each column of the key slows the count, so those that cannot vary stay out of it. #}
+    {% set varies = {
+        'segment': segmenting().column, 'is_kept': audit.get('keep') or audit.get('prepare'),
+        'has_reached': model.after or model.flagged_count, 'decision': model.decision, 'person': audit.get('person')
+    } %}
     {{ 'union all' if not loop.first }}
     select
         {{ model.position }} as model_position,
         {{ labels | join(', ') }},
-        has_reached,
-        {{ as_text('decision') }} as decision,
+        {{ 'segment' if varies.segment else literal('all') ~ ' as segment' }},
+        {{ 'is_kept' if varies.is_kept else 'true as is_kept' }},
+        {{ 'has_reached' if varies.has_reached else 'true as has_reached' }},
+        {{ as_text('decision') if varies.decision else literal(none) }} as decision,
         -- A number, so that nobody's id leaves the engine.
-        {%- if audit.get('person') %}
+        {%- if varies.person %}
             case when person is not null then dense_rank() over (order by person) end as person,
         {%- else %}
             cast(null as bigint) as person,
@@ -28,7 +35,7 @@
         is_flagged,
         min(score) as score_min,
         max(score) as score_max,
-        cast(sum(case when is_first_part then source_rows else 0 end) as bigint) as source_rows,
+        cast(sum(own_rows) as bigint) as source_rows,
         cast(sum(model_people) as bigint) as people,
         {%- if audit.get('weight') %}
             sum(model_people * scaled_weight) as weight,
@@ -40,9 +47,8 @@
         -- Every model has every row, so faults are counted with the first alone.
         {%- for place in range(1, typed + 1) %}
             {%- if model.position == 1 %}
-                cast(sum(
-                    case when is_first_part and fault_{{ place }} is not null then source_rows else 0 end
-                ) as bigint) as faults_{{ place }},
+                cast(coalesce(sum(case when fault_{{ place }} is not null then own_rows end), 0) as bigint)
+                    as faults_{{ place }},
                 min(fault_{{ place }}) as first_fault_{{ place }},
             {%- else %}
                 0, null,
@@ -76,7 +82,7 @@
                     bucket,
                     min(score) as bucket_min,
                     coalesce(
-                        (ceil(8000.0 * sum(source_rows) / sum(sum(source_rows)) over ()) - 0.000001)
+                        (ceil(6000.0 * sum(source_rows) / sum(sum(source_rows)) over ()) - 0.000001)
                         / nullif(max(score) - min(score), 0),
                         0
                     ) as bins_per_unit
@@ -89,5 +95,7 @@
             ) as buckets on {{ bucket }} = buckets.bucket
         {%- endif %}
     ) as scored
-    group by {{ labels | join(', ') }}, has_reached, decision, person, score_bin, is_flagged
+    group by
+        {{ labels | join(', ') }},
+        {% for column in varies if varies[column] %}{{ column }}, {% endfor %}score_bin, is_flagged
 {% endfor %}
