@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ AUDIT = {
 
 
 def _draw(number: int) -> str:
-    return f"((hash(number, {number}) >> 11) / 2 ** 53)"
+    """Of one number, since hash(row, 1) and hash(row, 2) are not independent."""
+    return f"((hash(1000 * number + {number}) >> 11) / 2 ** 53)"
 
 
 def _label(name: str, count: int, draw: int) -> str:
@@ -90,14 +92,42 @@ def _wide(races: int, models: int) -> Corner:
     return Corner(200_000, keys, (_label("half", 2, 6), *_scores(models)), races=races)
 
 
-def _searched(values: int) -> Corner:
-    names = [f"c{k}" for k in range(11)]
-    return Corner(MILLION, {"search": names}, tuple(_label(name, values, 10 + k) for k, name in enumerate(names)))
+def _searched(rows: int, columns: int, values: int, **keys: Any) -> Corner:
+    names = [f"c{k}" for k in range(columns)]
+    labels = (_label(name, values, 10 + k) for k, name in enumerate(names))
+    return Corner(rows, {"search": names, **keys}, (*labels, "number as person"))
+
+
+def _grouped(columns: int) -> Corner:
+    names = [f"c{k}" for k in range(columns)]
+    keys = {"groups": names, "intersections": list(combinations(names, 2))[:50]}
+    return Corner(200_000, keys, tuple(_label(name, 5, 10 + k) for k, name in enumerate(names)))
+
+
+def _paid(amounts: int) -> Corner:
+    keys = {f"pay_{k}": {"column": f"score_{k}", "higher_is": "favourable"} for k in range(amounts)}
+    return Corner(200_000, PAY | _by("day") | {"amounts": keys}, (_day(625), *_scores(amounts)))
+
+
+def _checked(rows: int) -> Corner:
+    return Corner(rows, {"expectations": [str(Path(__file__).resolve().with_name("suite.yml"))]}, decimals=9)
+
+
+def _trained(rows: int) -> Corner:
+    return Corner(rows, {"challengers": {"features": [f"score_{k}" for k in range(4)]}}, _scores(4))
 
 
 # Each is just below a limit, and just past it.
 LIMITS = {
     "20,000 cells, five models": (_cells(18, 5), _cells(18, 6)),
     "50 models, 2,000 cells": (_wide(1000, 50), _cells(1, 50)),
-    "100,000 subgroups": (_searched(7), _searched(8)),
+    "100,000 subgroups": (_searched(MILLION, 11, 7), _searched(MILLION, 11, 8)),
+    "10,000,000 people times sets of columns": (
+        _searched(108_000, 6, 3, person="person"),
+        _searched(109_000, 6, 3, person="person"),
+    ),
+    "20 group columns, 50 intersections": (_grouped(20), _grouped(21)),
+    "20 amounts, 5,000 cells": (_paid(20), _paid(21)),
+    "20,000,000 rows for a suite": (_checked(20 * MILLION), _checked(20 * MILLION + 1)),
+    "1,000,000 people to train on": (_trained(MILLION), _trained(MILLION + 1)),
 }

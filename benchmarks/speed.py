@@ -77,7 +77,7 @@ def measure(command: list[str], out: Path | None = None, status: int = 0) -> Mea
 
 
 def audited(audit: Path, out: Path = WORK / "out", status: int = 0) -> Measure:
-    command = [str(Path(sys.executable).with_name("fairtab")), "run", str(audit), "--no-train", f"--out={out}"]
+    command = [str(Path(sys.executable).with_name("fairtab")), "run", str(audit), f"--out={out}"]
     return measure(command, out, status)
 
 

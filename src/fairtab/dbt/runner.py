@@ -9,7 +9,7 @@ from typing import Any
 
 from fairtab import progress
 from fairtab.dbt.project import ANALYST_FOLDER, CHECKOUT_FOLDER, PREPARE_MODEL
-from fairtab.dbt.remembering import remember_templates
+from fairtab.dbt.remembering import remembering
 from fairtab.dbt.session import SESSION
 from fairtab.errors import UsageError
 
@@ -51,10 +51,9 @@ def _invoke(project: Path, title: str, arguments: list[str], variables: dict[str
     """`dbt run`, quietly and with no log file, which could hold the data's values or a server's address."""
     from dbt.cli.main import dbtRunner
 
-    remember_templates()
     quiet = ["--log-level=none", "--log-level-file=none", "--no-write-json", "--no-partial-parse", "--no-use-colors"]
     places = [f"--project-dir={project}", "--target-path=target", f"--log-path={project / 'target'}"]
-    with ExitStack() as stack:
+    with ExitStack() as stack, remembering():
         stack.enter_context(_environment({**variables, "DO_NOT_TRACK": "1"}))
         bars: list[progress.Advance] = []
 

@@ -7,10 +7,11 @@ from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from jinja2 import DictLoader, Environment, FileSystemBytecodeCache
+from jinja2 import DictLoader, Environment
 
 from fairtab.errors import UsageError
 from fairtab.resources import PACKAGE
+from fairtab.template_cache import template_cache
 
 MACRO = re.compile(r"(?s)\{% macro (\w+)(\(.*?endmacro %\})")
 
@@ -38,11 +39,10 @@ def _raise(kind: type[Exception], value: Any) -> NoReturn:
 class Templates:
     def __init__(self, audit: Mapping[str, Any], columns_of: Callable[[str], Any] | None = None, **more: Any) -> None:
         """`audit` is vars.fairtab.audit. Models also need dbt's `ref`, `run_query` and `load_relation`."""
-        # Compiling takes half a second, so it is done once for a user, and not in each process.
         self._environment = Environment(
             loader=DictLoader(_macros() | _models()),
             extensions=["jinja2.ext.do"],
-            bytecode_cache=FileSystemBytecodeCache(pattern="fairtab-%s"),
+            bytecode_cache=template_cache(),
             auto_reload=False,
         )
         self._environment.globals |= {name: partial(self.call, name) for name in _macros()} | {
