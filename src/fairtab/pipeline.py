@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -122,10 +123,13 @@ def _export(file: AuditFile, output: Output, other_outcomes: dict[str, str] | No
     connection = SESSION.connection
     assert connection
     work = "audit.work" if file.audit.store_rows and isinstance(file.audit.source, str) else "scratch.work"
-    results = Results.read(connection, exports.write_tables(connection, output.staged, work))
+    results = Results.read(connection, names := exports.filled_tables(connection))
     results.other_outcomes = other_outcomes
-    with writing_report(results, output.staged / REPORT, dbt_project.sql_files(output.project)):
-        write_summary(connection, results, Compiled(output.project), output.staged, work)
+    with connection.cursor() as cursor, ThreadPoolExecutor(1) as beside:
+        tables = beside.submit(exports.write_tables, cursor, names, output.staged, work)
+        with writing_report(results, output.staged / REPORT, dbt_project.sql_files(output.project)):
+            write_summary(connection, results, Compiled(output.project), output.staged, work)
+        tables.result()
     # Closing would do this too, but says nothing if the disk is full.
     connection.execute("checkpoint")
     return results

@@ -20,7 +20,7 @@ select
         having sum(n) <= 10
     ) or exists (
         -- Kish's size is the number of people or, under weights, fewer.
-        select 1 from {{ ref('score_edges') }}
+        select 1 from {{ ref('step_counts') }}
         where
             power(positives, 2) / nullif(positives_squared, 0) <= 10
             or power(negatives, 2) / nullif(negatives_squared, 0) <= 10

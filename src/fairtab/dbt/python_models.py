@@ -1,5 +1,7 @@
 """What the dbt Python models do. Each takes DuckDB relations, and returns a table."""
 
+from itertools import pairwise
+
 import pyarrow as pa
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 
@@ -48,11 +50,26 @@ def _checked_values(values: DuckDBPyRelation, columns: list[str]) -> pa.Table:
 
 def fit_scores(reading: DuckDBPyRelation, counts: DuckDBPyRelation, persons: DuckDBPyRelation) -> pa.Table:
     with SESSION.keeping_errors():
-        audit, table = _audit_file(reading).audit, counts.order("study, cell").to_arrow_table()
-        if audit.person:
-            # There can be too many to hold, so they pass through this process in batches.
-            return computing.fit_scores(audit, table, persons.order("study, person").to_arrow_reader(BATCH_ROWS))
-        return background.start(computing.fit_scores, audit, table, None)()
+        audit, fits = _audit_file(reading).audit, []
+        for studies in _batches_of_studies(counts):
+            table = counts.filter(studies).order("study, cell").to_arrow_table()
+            if audit.person:
+                # There can be too many to hold, so they pass through this process in batches.
+                batches = persons.filter(studies).order("study, person").to_arrow_reader(BATCH_ROWS)
+                fits.append(computing.fit_scores(audit, table, batches))
+            else:
+                fits.append(background.start(computing.fit_scores, audit, table, None)())
+        return pa.concat_tables(fits)
+
+
+def _batches_of_studies(counts: DuckDBPyRelation) -> list[str]:
+    """Conditions that each take whole studies, of about BATCH_ROWS rows together."""
+    firsts, rows = [0], 0
+    for study, size in counts.aggregate("study, count(*)").order("study").fetchall():
+        if rows >= BATCH_ROWS:
+            firsts, rows = [*firsts, study], 0
+        rows += size
+    return [f"study >= {first} and study < {end}" for first, end in pairwise([*firsts, 2**31 - 1])]
 
 
 def fit_controls(reading: DuckDBPyRelation, counts: DuckDBPyRelation, groups: DuckDBPyRelation) -> pa.Table:

@@ -27,15 +27,16 @@ def write_csv(connection: DuckDBPyConnection, table: DuckDBPyRelation, path: Pat
     connection.execute(f"copy (select {', '.join(columns)} from ({table.sql_query()})) to {literal(path)}")
 
 
-def write_tables(connection: DuckDBPyConnection, folder: Path, work: str) -> list[str]:
-    """Returns the tables written. One with no rows does not apply, and gets no file. `work` is the working schema."""
-    written = [
-        name for name in built_tables(connection, aggregate_tables()) if connection.table(name).limit(1).fetchall()
-    ]
-    for name in written:
+def filled_tables(connection: DuckDBPyConnection) -> list[str]:
+    """The aggregate tables that apply to this audit. One with no rows does not, and gets no file."""
+    return [name for name in built_tables(connection, aggregate_tables()) if connection.table(name).limit(1).fetchall()]
+
+
+def write_tables(connection: DuckDBPyConnection, names: list[str], folder: Path, work: str) -> None:
+    """`work` is the working schema."""
+    for name in names:
         write_csv(connection, connection.table(name), folder / f"{name}.csv")
-    if "policies" in written:
+    if "policies" in names:
         (folder / "policies").mkdir()
         for model, query in connection.sql(f"select model, query from {work}.policy_queries").fetchall():
             (folder / "policies" / f"{model}.sql").write_text(query, encoding="utf-8")
-    return written

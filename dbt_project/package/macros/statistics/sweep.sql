@@ -5,16 +5,14 @@
 #}
 {% macro sweep(steps, scores, models, as_total=as_count) -%}
     with blanks as (
-        select
-            {{ group_key() }},
-            bool_or(sum(n_with_outcome) > 0) over () as has_outcomes,
-            {{ confusion_cells('case when score is null then size else 0 end') }}
+        select {{ group_key() }}, {{ confusion_cells('size') }}
         from (
             select
-                {{ group_key() }}, score, is_flagged, n_with_outcome,
+                {{ group_key() }}, is_flagged,
                 unnest(array[true, false, null]) as outcome,
                 unnest(array[positives, negatives, unknowns]) as size
             from {{ scores }}
+            where score is null
         ) as by_outcome
         group by {{ group_key() }}
     ),
@@ -22,14 +20,15 @@
     running as (
         select
             {{ group_key() }}, step, is_cutoff, is_shown, has_outcomes,
-            blanks.flagged + sum(positives + negatives + unknowns) over past as flagged,
-            blanks.unflagged + coalesce(sum(positives + negatives + unknowns) over short, 0) as unflagged,
-            blanks.tp + sum(positives) over past as tp,
-            blanks.fp + sum(negatives) over past as fp,
-            blanks.fn + coalesce(sum(positives) over short, 0) as fn,
-            blanks.tn + coalesce(sum(negatives) over short, 0) as tn
+            coalesce(blanks.flagged, 0) + sum(positives + negatives + unknowns) over past as flagged,
+            coalesce(blanks.unflagged, 0) + coalesce(sum(positives + negatives + unknowns) over short, 0) as unflagged,
+            coalesce(blanks.tp, 0) + sum(positives) over past as tp,
+            coalesce(blanks.fp, 0) + sum(negatives) over past as fp,
+            coalesce(blanks.fn, 0) + coalesce(sum(positives) over short, 0) as fn,
+            coalesce(blanks.tn, 0) + coalesce(sum(negatives) over short, 0) as tn
         from {{ steps }}
-        inner join blanks using ({{ group_key() }})
+        left join blanks using ({{ group_key() }})
+        cross join (select max(n_with_outcome) > 0 as has_outcomes from {{ scores }}) as outcomes
         window
             past as (partition by {{ group_key() }} order by step desc),
             short as (partition by {{ group_key() }} order by step rows between unbounded preceding and 1 preceding)

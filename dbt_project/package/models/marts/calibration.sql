@@ -1,11 +1,16 @@
 -- One row per model, segment, attribute, group and score band. The model's bands are the same for every group, but
 -- score_edges joins neighbours until each holds ten of the group. A group of under ten has none.
-with counted as (
+with steps as not materialized (
+    select * from {{ ref('fairtab', 'step_counts') }}
+    inner join {{ ref('fairtab', 'score_edges') }} using (curve, step)
+),
+
+counted as (
     select
         {{ group_key() }},
         own_band,
         -- One band with people in it keeps its own range, whatever empty ones were joined to it.
-        count(distinct band) filter (where n > 0) = 1 as is_one_band,
+        min(band) filter (where n > 0) = max(band) filter (where n > 0) as is_one_band,
         {%- for extreme, column in [('min', 'band'), ('max', 'band'), ('min', 'band_min'), ('max', 'band_max')] %}
             {{ extreme }}({{ column }}) as {{ extreme }}_{{ column }},
             {{ extreme }}({{ column }}) filter (where n > 0) as own_{{ extreme }}_{{ column }},
@@ -17,7 +22,7 @@ with counted as (
         {{ as_count('sum(positives + negatives)') }} as denominator,
         {{ effective_size('sum(positives)', 'sum(negatives)', 'sum(positives_squared)', 'sum(negatives_squared)') }}
             as independent_size
-    from {{ ref('fairtab', 'score_edges') }}
+    from steps
     where has_ten
     group by {{ group_key() }}, own_band
 ),
@@ -26,8 +31,7 @@ persons as (
     select {{ group_key() }}, own_band, person, {{ outcome_sums() }}
     from {{ ref('fairtab', 'group_counts') }}
     inner join (select model, score, step from {{ ref('fairtab', 'score_steps') }}) as score_steps using (model, score)
-    inner join (select {{ group_key() }}, step, own_band from {{ ref('fairtab', 'score_edges') }}) as score_edges
-        using ({{ group_key() }}, step)
+    inner join (select {{ group_key() }}, step, own_band from steps) as bands using ({{ group_key() }}, step)
     where person is not null and outcome is not null and is_flagged is not null and weight > 0
     group by {{ group_key() }}, own_band, person
 ),

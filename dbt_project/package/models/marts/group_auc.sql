@@ -1,33 +1,32 @@
 -- One row per model with a score, segment, attribute and group. Ties count half, as in the Mann-Whitney statistic.
 -- The variance is DeLong's, and the interval is taken on the logit scale.
-with running as (
+with curves as (
     select
-        *,
-        sum(positives) over whole as all_positives,
-        sum(negatives) over whole as all_negatives,
-        sum(positives) over up_to - sum(positives) over tied / 2 as positives_below,
-        sum(negatives) over up_to - sum(negatives) over tied / 2 as negatives_below
+        {{ group_key() }},
+        row_number() over (order by {{ group_key() }}) as curve,
+        sum(positives) as all_positives,
+        sum(negatives) as all_negatives
     from {{ ref('fairtab', 'group_scores') }}
     where score is not null
-    window
-        whole as (
-            partition by {{ group_key() }} order by risk range between unbounded preceding and unbounded following
-        ),
-        up_to as (partition by {{ group_key() }} order by risk),
-        tied as (partition by {{ group_key() }} order by risk range current row)
+    group by {{ group_key() }}
 ),
 
 placed as (
     select
-        *,
-        negatives_below / nullif(all_negatives, 0) as negatives_outranked,
-        1 - positives_below / nullif(all_positives, 0) as positives_above
-    from running
+        curve, score, is_flagged, is_binned, n_with_outcome, positives, negatives, positives_squared, negatives_squared,
+        (sum(negatives) over up_to - sum(negatives) over tied / 2) / nullif(all_negatives, 0) as negatives_outranked,
+        1 - (sum(positives) over up_to - sum(positives) over tied / 2) / nullif(all_positives, 0) as positives_above
+    from {{ ref('fairtab', 'group_scores') }}
+    inner join curves using ({{ group_key() }})
+    where score is not null
+    window
+        up_to as (partition by curve order by risk),
+        tied as (partition by curve order by risk range current row)
 ),
 
 areas as (
     select
-        {{ group_key() }},
+        curve,
         sum(positives * negatives_outranked) / nullif(sum(positives), 0) as auc,
         {{ delong_term('positives', 'negatives_outranked') }}
         + {{ delong_term('negatives', 'positives_above') }} as variance,
@@ -36,29 +35,30 @@ areas as (
         / nullif(cast(sum(positives) as double precision) * sum(negatives), 0) as error_bound,
         sum(n_with_outcome) as n
     from placed
-    group by {{ group_key() }}
+    group by curve
 ),
 
 -- With `person`, each person's pulls on the AUC are added up before they are squared (Obuchowski).
 pulls as (
     select
-        {{ group_key() }},
+        curve,
         person,
         sum(weight * case
             when outcome then (negatives_outranked - auc) / all_positives
             else (positives_above - auc) / all_negatives
         end) as pull
     from {{ ref('fairtab', 'group_counts') }}
-    inner join placed using ({{ group_key() }}, score, is_flagged)
-    inner join areas using ({{ group_key() }})
+    inner join curves using ({{ group_key() }})
+    inner join placed using (curve, score, is_flagged)
+    inner join areas using (curve)
     where person is not null and outcome is not null and weight > 0 and auc is not null
-    group by {{ group_key() }}, person
+    group by curve, person
 ),
 
 by_person as (
-    select {{ group_key() }}, {{ clustered_variance('sum(power(pull, 2))', 'count(*)') }} as variance
+    select curve, {{ clustered_variance('sum(power(pull, 2))', 'count(*)') }} as variance
     from pulls
-    group by {{ group_key() }}
+    group by curve
 ),
 
 varied as (
@@ -67,12 +67,13 @@ varied as (
         auc,
         error_bound,
         case
-            when by_person.model is null then areas.variance
+            when by_person.curve is null then areas.variance
             when by_person.variance is not null and areas.variance is not null
                 then greatest(areas.variance, by_person.variance)
         end as variance
     from areas
-    left join by_person using ({{ group_key() }})
+    inner join curves using (curve)
+    left join by_person using (curve)
 ),
 
 spreads as (

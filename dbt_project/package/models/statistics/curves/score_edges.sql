@@ -1,17 +1,19 @@
--- step_counts, with each group's own edges: the steps at which its sweep stops, and among those the ones at which its
--- bands end. Ten people or more lie between any two edges, the cut-off included, so that neither table, nor the one
--- less the other, gives a few people's outcomes away. Only the cut-off may be nearer than that to an end.
-with placed as (
+-- One row per row of step_counts, with the `edge` at or below it at which its group's sweep stops, and the group's own
+-- band, which ends at such an edge. Ten people or more lie between any two edges, the cut-off included, so that neither
+-- table, nor the one less the other, gives a few people's outcomes away. Only the cut-off may be nearer to an end.
+with wholes as (
     select
-        *,
-        max(people_past) over whole as everyone,
-        coalesce(max(people_past) filter (where is_cutoff) over whole, 0) as past_cutoff
+        curve,
+        min(step) as lowest_step,
+        max(people_past) as everyone,
+        coalesce(max(people_past) filter (where is_cutoff), 0) as past_cutoff
     from {{ ref('fairtab', 'step_counts') }}
-    window whole as (partition by curve)
+    group by curve
 ),
 
 candidates as (
-    select curve, step, ends_band, people_past from placed
+    select curve, step, ends_band, people_past from {{ ref('fairtab', 'step_counts') }}
+    inner join wholes using (curve)
     where least(people_past, everyone - people_past, abs(people_past - past_cutoff)) >= {{ ten_people() }}
 ),
 
@@ -46,18 +48,23 @@ step_edges as (
 
 marked as (
     select
-        placed.*,
+        curve, step, is_cutoff, lowest_step,
         everyone >= {{ ten_people() }} as has_ten,
         band_edges.step is not null
         or (is_cutoff and least(people_past, everyone - people_past) >= {{ ten_people() }}) as is_band_edge,
         step_edges.step is not null as is_step_edge
-    from placed
+    from {{ ref('fairtab', 'step_counts') }}
+    inner join wholes using (curve)
     left join band_edges using (curve, step)
     left join step_edges using (curve, step)
 )
 
 select
-    *,
-    is_cutoff or is_band_edge or is_step_edge or (has_ten and step = min(step) over (partition by curve)) as is_shown,
-    sum(case when is_band_edge then 1 else 0 end) over (partition by curve order by step) as own_band
+    curve,
+    step,
+    has_ten,
+    max(case when is_cutoff or is_band_edge or is_step_edge or (has_ten and step = lowest_step) then step end)
+        over up_to as edge,
+    sum(case when is_band_edge then 1 else 0 end) over up_to as own_band
 from marked
+window up_to as (partition by curve order by step)

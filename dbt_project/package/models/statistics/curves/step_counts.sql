@@ -10,18 +10,43 @@ with steps as (
     from {{ ref('fairtab', 'score_steps') }}
 ),
 
+-- Sorting by a number is much quicker than by four names.
+curves as (
+    select {{ group_key() }}, row_number() over (order by {{ group_key() }}) as curve, has_outcomes
+    from (
+        select {{ group_key() }}, bool_or(score is not null and n_with_outcome > 0) as has_outcomes
+        from {{ ref('fairtab', 'group_scores') }}
+        group by {{ group_key() }}
+    ) as group_list
+),
+
 counted as (
     select
-        {{ group_key() }},
+        curve,
         step,
         {%- for column in sums %}
             sum({{ column }}) as {{ column }},
         {%- endfor %}
-        sum(power(positives + negatives, 2) / nullif(positives_squared + negatives_squared, 0)) as people_with_outcome,
-        sum(power(unknowns, 2) / nullif(unknowns_squared, 0)) as people_without
-    from {{ ref('fairtab', 'group_scores') }}
-    inner join (select model, score, step from {{ ref('fairtab', 'score_steps') }}) as score_steps using (model, score)
-    group by {{ group_key() }}, step
+        sum(people) as people
+    from (
+        select
+            curve, step, {{ sums | join(', ') }},
+            -- Where outcomes are known, it is people with one who must be ten apart.
+            case
+                when has_outcomes then power(positives + negatives, 2) / nullif(positives_squared + negatives_squared, 0)
+                else power(unknowns, 2) / nullif(unknowns_squared, 0)
+            end as people
+        from {{ ref('fairtab', 'group_scores') }}
+        inner join curves using ({{ group_key() }})
+        inner join (select model, score, step from {{ ref('fairtab', 'score_steps') }}) as score_steps
+            using (model, score)
+        union all
+        select curve, step, {{ '0, ' * (sums | length) }}0
+        from curves
+        inner join steps using (model)
+        where ends_band
+    ) as scores
+    group by curve, step
 ),
 
 person_shares as (
@@ -35,47 +60,27 @@ person_shares as (
 ),
 
 by_person as (
-    select
-        {{ group_key() }},
-        step,
-        sum(share) filter (where outcome is not null) as persons_with_outcome,
-        sum(share) filter (where outcome is null) as persons_without
+    select curve, step, sum(share) as persons
     from person_shares
+    inner join curves using ({{ group_key() }})
     inner join {{ ref('fairtab', 'score_steps') }} using (model, score)
-    group by {{ group_key() }}, step
-),
-
-places as (
-    select {{ group_key() }}, step from counted
-    union
-    select {{ group_key() }}, steps.step
-    from (select distinct {{ group_key() }} from {{ ref('fairtab', 'group_scores') }}) as group_list
-    inner join steps using (model)
-    where steps.ends_band
+    where (outcome is not null) = has_outcomes
+    group by curve, step
 ),
 
 sized as (
     select
-        {{ group_key() }},
-        step, band, band_min, band_max, ends_band,
-        coalesce(is_cutoff, false) as is_cutoff,
-        {%- for column in sums %}
-            coalesce({{ column }}, 0) as {{ column }},
-        {%- endfor %}
-        -- Where outcomes are known, it is people with one who must be ten apart.
-        coalesce(case
-            when sum(n_with_outcome) over (partition by {{ group_key() }}) > 0
-                then coalesce(persons_with_outcome, people_with_outcome)
-            else coalesce(persons_without, people_without)
-        end, 0) as people
-    from places
-    inner join steps using (model, step)
-    left join counted using ({{ group_key() }}, step)
-    left join by_person using ({{ group_key() }}, step)
+        curve, step, {{ sums | join(', ') }},
+        coalesce(persons, people, 0) as people,
+        sum(coalesce(persons, people, 0)) over (partition by curve order by step desc) as people_past
+    from counted
+    left join by_person using (curve, step)
 )
 
 select
-    *,
-    dense_rank() over (order by {{ group_key() }}) as curve,
-    sum(people) over (partition by {{ group_key() }} order by step desc) as people_past
+    curves.model, segment, attribute, group_name, band, band_min, band_max, ends_band,
+    coalesce(is_cutoff, false) as is_cutoff,
+    sized.*
 from sized
+inner join curves using (curve)
+inner join steps on curves.model = steps.model and sized.step = steps.step

@@ -1,79 +1,34 @@
--- One row per inconclusive finding that more people would settle. Both groups grow by 15% at a time, at the same
--- rates, until there would be a verdict. It is a guide, so approximations stand in for the exact limits and test.
-{% set groups = ['', 'reference_'] %}
-
-with grown as (
+-- One row per inconclusive finding that more people would settle, within 66 steps of 15%. Every sixth step is tried,
+-- and then the five before the first that settles it.
+with inconclusive as (
     select
-        comparison, metric, measure, value, limit_low, limit_high, tests, share, reference_share, is_to_pass,
-        growth,
-        effective_size * growth as size,
-        reference_effective_size * growth as reference_size,
-        z * sqrt(growth) as grown_z,
-        case when is_to_pass then {{ z95() }} else critical_z end as critical_z
-    from (
-        select *, coalesce(value is not null and {{ is_within_limits('value', 'value') }}, false) as is_to_pass
-        from {{ ref('fairtab', 'verdicts') }}
-        where verdict = 'inconclusive' and kind = 'finding'
-    ) as inconclusive
-    cross join (
-        select power(1.15, cast(step as double precision)) as growth from generate_series(1, 66) as steps (step)
-    ) as growths
+        comparison, metric, measure, value, limit_low, limit_high, tests, share, reference_share, z, critical_z,
+        effective_size, reference_effective_size,
+        coalesce(value is not null and {{ is_within_limits('value', 'value') }}, false) as is_to_pass
+    from {{ ref('fairtab', 'verdicts') }}
+    where verdict = 'inconclusive' and kind = 'finding'
 ),
 
--- Half a person more or less brings Wilson's limits near the exact ones.
-corrected as (
-    select
-        {%- for group in groups %}
-            case
-                when is_to_pass and least({{ group }}share, 1 - {{ group }}share) * {{ group }}size < 10
-                    then 0.5 / {{ group }}size
-                else 0
-            end as {{ group }}half,
-        {%- endfor %}
-        grown.*
-    from grown
+rough_trials as (
+    select * from inconclusive
+    cross join generate_series(6, 66, 6) as steps (step)
 ),
 
-limited as (
-    select
-        {%- for group in groups %}
-            {{ wilson('greatest(0, ' ~ group ~ 'share - ' ~ group ~ 'half)', group ~ 'size', 'low', 'critical_z') }}
-                as {{ group }}share_low,
-            {{ wilson('least(1, ' ~ group ~ 'share + ' ~ group ~ 'half)', group ~ 'size', 'high', 'critical_z') }}
-                as {{ group }}share_high,
-        {%- endfor %}
-        corrected.*
-    from corrected
+rough as ({{ settling_step('rough_trials') }}),
+
+fine_trials as (
+    select inconclusive.*, rough.step - back as step
+    from inconclusive
+    inner join rough using (comparison)
+    cross join generate_series(1, 5) as steps (back)
 ),
 
-rates as (
-    select
-        {%- for group in groups %}
-            {%- for side in ['', '_low', '_high'] %}
-                {{ from_share(group ~ 'share' ~ side) }} as {{ group }}rate{{ side }},
-            {%- endfor %}
-        {%- endfor %}
-        limited.*
-    from limited
-),
-
-narrowed as (
-    select
-        *,
-        case when measure = 'ratio' then {{ mover_ratio('low') }} else {{ mover_difference('low') }} end as low,
-        case when measure = 'ratio' then {{ mover_ratio('high') }} else {{ mover_difference('high') }} end as high
-    from rates
-),
+fine as ({{ settling_step('fine_trials') }}),
 
 settled as (
-    select comparison, min(growth) as growth
-    from narrowed
-    where
-        case
-            when is_to_pass then {{ is_within_limits('low', 'high') }}
-            else {{ is_outside_limits('low', 'high') }} and ({{ normal_p('grown_z') }}) * tests < 0.05
-        end
-    group by comparison
+    select comparison, power(1.15, cast(coalesce(fine.step, rough.step) as double precision)) as growth
+    from rough
+    left join fine using (comparison)
 ),
 
 needed as (
