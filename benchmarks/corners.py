@@ -30,8 +30,8 @@ def _day(days: int) -> str:
     return f"date '2024-01-01' + cast(floor({days} * {_draw(5)}) as int) as day"
 
 
-def _scores(count: int) -> tuple[str, ...]:
-    return tuple(f"round(0.7 * {_draw(0)} + 0.3 * {_draw(100 + k)}, 4) as score_{k}" for k in range(count))
+def _scores(count: int, decimals: int = 4) -> tuple[str, ...]:
+    return tuple(f"round(0.7 * {_draw(0)} + 0.3 * {_draw(100 + k)}, {decimals}) as score_{k}" for k in range(count))
 
 
 def _models(count: int) -> dict[str, Any]:
@@ -63,8 +63,10 @@ def _by(every: str) -> dict[str, Any]:
     return {"by": {"column": "day", "every": every}}
 
 
+DAILY = _by("day") | _models(3) | {"intersections": [["race", "sex"]]}
 SHAPES = {
-    "days": Corner(200_000, _by("day") | _models(3) | {"intersections": [["race", "sex"]]}, (_day(730), *_scores(3))),
+    "days": Corner(200_000, DAILY, (_day(730), *_scores(3, 1))),
+    "days-continuous": Corner(200_000, DAILY, (_day(730), *_scores(3))),
     "models": Corner(5_000, _models(50), _scores(50)),
     "months": Corner(100_000, _by("month") | {"groups": ["race"]}, (_day(730),), races=40),
     "search": Corner(
@@ -101,7 +103,7 @@ def _searched(rows: int, columns: int, values: int, **keys: Any) -> Corner:
 def _grouped(columns: int) -> Corner:
     names = [f"c{k}" for k in range(columns)]
     keys = {"groups": names, "intersections": list(combinations(names, 2))[:50]}
-    return Corner(200_000, keys, tuple(_label(name, 5, 10 + k) for k, name in enumerate(names)))
+    return Corner(100_000, keys, tuple(_label(name, 5, 10 + k) for k, name in enumerate(names)))
 
 
 def _paid(amounts: int) -> Corner:

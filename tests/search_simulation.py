@@ -51,6 +51,6 @@ def alarms(rows, flag_rate, *, extras=(), planted_rate=None, audits=200, groups=
         people = people.loc[people.index.repeat(random.geometric(0.3, len(people)))]
     with duckdb.connect() as database:
         database.register("people", people).execute(INPUTS, {"groups": groups})
-        Package(AUDIT, database.cursor).build(["subgroup_searches"])
+        Package(AUDIT | {"person": "persons" in extras and "person"}, database.cursor).build(["subgroup_searches"])
         query = "select count(distinct model) from subgroup_searches where significant + listed > 0"
         return database.sql(query).fetchall()[0][0] / audits

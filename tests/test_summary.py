@@ -77,7 +77,9 @@ def planned(atoms, models):
     )
     shown = atoms.assign(segment=atoms.segment.map(plan.segment))
     for column in plan.pooled:
-        shown[COLUMNS[column]] = [plan.label(column, label) for label in atoms[COLUMNS[column]]]
+        shown[COLUMNS[column]] = [
+            "Other groups" if each in plan.pooled[column] else each for each in atoms[COLUMNS[column]]
+        ]
     among = atoms.outcome != NO_OUTCOME if plan.detail == "known outcomes" else True
     sums = [
         cells(shown, ["segment", *(COLUMNS[each] for each in columns), model.name, *kinds], among)

@@ -4,6 +4,7 @@ models:
   - {name: search_conditions, description: "One row per condition that is common enough to search."}
   - {name: search_profile, description: "How large the search would be."}
   - {name: search_cells, description: "One row per model, combination of conditions, flag, outcome and person."}
+  - {name: search_conjunctions, description: "search_cells under each conjunction of conditions."}
   - {name: search_counts, description: "One row per model, limited metric and conjunction of conditions."}
   - {name: subgroup_tests, description: "One row per candidate subgroup and what it is tested against."}
   - {name: outlying_subgroups, description: "One row per subgroup that stands out from everyone else."}

@@ -6,8 +6,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 RELATION = re.compile(r'"(?:audit|scratch)"\."(?:main|work)"\."(\w+)"')
-# They repeat each count for every group that it belongs to.
-VIEWS = {"group_counts", "group_totals"}
+# It repeats each count for every group that it belongs to.
+VIEWS = {"group_counts"}
 
 
 class Compiled:

@@ -5,20 +5,27 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 Row = Mapping[str, Any]
 
+NARROWING = ("model", "attribute", "metric", "segment")
+FEW_ROWS = 5000
+
 
 class _Columns(dict[str, list[Any]]):
-    """Each is converted when it is first read."""
+    """Those of the table's rows at `positions`. Each is converted when it is first read."""
 
-    def __init__(self, table: pa.Table) -> None:
-        self.table, self.names = table, table.column_names
+    def __init__(self, table: pa.Table, positions: pa.Array) -> None:
+        self.table, self.positions, self.names = table, positions, table.column_names
+
+    def stored(self, name: str) -> pa.ChunkedArray:
+        return self.table[name].take(self.positions)
 
     def __missing__(self, name: str) -> list[Any]:
-        column = self.table[name]
+        column = self.stored(name)
         if pa.types.is_string(column.type):
             texts = column.unique()
             self[name] = list(map(texts.to_pylist().__getitem__, pc.index_in(column, texts).to_numpy().tolist()))
@@ -44,29 +51,30 @@ class _Row(Row):
 
 
 class Rows:
-    def __init__(self, table: pa.Table) -> None:
-        self._columns = _Columns(table)
-        self._of_models: dict[str, Rows] = {}
+    def __init__(self, table: pa.Table, positions: pa.Array | None = None) -> None:
+        self._columns = _Columns(table, pa.array(np.arange(table.num_rows)) if positions is None else positions)
+        self._parts: dict[tuple[str, str], Rows] = {}
         self._indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[Row]]] = {}
 
     @cached_property
     def _all(self) -> list[Row]:
-        return [_Row(self._columns, position) for position in range(self._columns.table.num_rows)]
+        return [_Row(self._columns, position) for position in range(len(self._columns.positions))]
 
     def where(self, **values: Any) -> list[Row]:
-        if not values or not self._columns.table.num_rows:
+        if not values or not len(self._columns.positions):
             return self._all
-        # The pages show few of the models, so the others' rows need no index.
-        if isinstance(values.get("model"), str):
-            return self._of_model(values.pop("model")).where(**values)
+        # The pages show a small part of a large table, so the rest needs no index.
+        for name in NARROWING if len(self._columns.positions) > FEW_ROWS else ():
+            if isinstance(values.get(name), str):
+                return self._part(name, values.pop(name)).where(**values)
         if (names := tuple(values)) not in self._indexes:
             self._indexes[names] = defaultdict(list)
             for key, row in zip(zip(*(self._columns[name] for name in names), strict=True), self._all, strict=True):
                 self._indexes[names][key].append(row)
         return self._indexes[names].get(tuple(values.values()), [])
 
-    def _of_model(self, model: str) -> "Rows":
-        if model not in self._of_models:
-            table = self._columns.table
-            self._of_models[model] = Rows(table.filter(pc.equal(table["model"], model)))
-        return self._of_models[model]
+    def _part(self, name: str, value: str) -> "Rows":
+        if (name, value) not in self._parts:
+            is_in = pc.equal(self._columns.stored(name), value).combine_chunks()
+            self._parts[name, value] = Rows(self._columns.table, self._columns.positions.filter(is_in))
+        return self._parts[name, value]

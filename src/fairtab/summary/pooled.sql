@@ -18,7 +18,25 @@ where
     and (getvariable('detail') <> 'known outcomes' or judged.outcome is not null)
 group by all;
 
-create table cell_groups as from pooled_cells;
+create table cell_groups as
+with cells as (
+    select
+        cell,
+        list_transform(
+            string_split(cell, chr(9)),
+            lambda label, place: if(list_contains(getvariable('pooled')[place], label), getvariable('other'), label)
+        ) as labels
+    from (select distinct cell from model_counts) as counted
+)
+
+select cell, 'all' as attribute, 'all' as group_name from cells
+union all
+select cell, attribute, if(list_contains(parts, '(missing)'), '(missing)', array_to_string(parts, ' × '))
+from (
+    select cell, attribute, list_transform(columns, lambda place: labels[place + 1]) as parts
+    from cells
+    cross join shown_attributes
+) as crossed;
 
 create table audit_groups as
 with sizes as (

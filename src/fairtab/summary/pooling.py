@@ -44,9 +44,6 @@ class Plan:
     segments: set[str] = field(default_factory=set)
     """Those that are shown."""
 
-    def label(self, column: int, label: str) -> str:
-        return OTHER_GROUPS if label in self.pooled[column] else label
-
     def segment(self, name: str) -> str:
         return name if name in self.segments else OTHER_SEGMENTS if self.segments else "all"
 

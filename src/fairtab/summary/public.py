@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from fairtab.config import name_key
@@ -55,6 +56,7 @@ MOST_ROWS = """
     from (select model, sum(n) as n from judged where person is not null group by model, person)
     group by model
 """
+ATTRIBUTES = pa.schema({"attribute": pa.string(), "columns": pa.list_(pa.int32())})
 POOLED = Path(__file__).with_name("pooled.sql").read_text(encoding="utf-8")
 ROWS = """
     select
@@ -112,24 +114,16 @@ def _model(results: Results, name: str, most_rows: float) -> Model:
 
 
 def _load_pooled(connection: DuckDBPyConnection, counts: pd.DataFrame, plan: Plan, columns: list[str]) -> None:
-    def groups(cell: str) -> Iterator[tuple[str, str, str]]:
-        yield cell, "all", "all"
-        labels = cell.split("\t")
-        for shown in [*((column,) for column in plan.pooled), *plan.intersections]:
-            parts = [plan.label(column, labels[column]) for column in shown]
-            name = "(missing)" if "(missing)" in parts else " × ".join(parts)
-            yield cell, " × ".join(columns[column] for column in shown), name
-
-    cells = [row for cell in counts["cell"].unique() for row in groups(cell)]
+    shown = [*((column,) for column in plan.pooled), *plan.intersections]
+    attributes = [{"attribute": " × ".join(columns[each] for each in own), "columns": own} for own in shown]
+    connection.register("shown_attributes", pa.Table.from_pylist(attributes, ATTRIBUTES))
     segments = [(name, plan.segment(name)) for name in counts["segment"].unique()]
-    connection.register(
-        "pooled_cells", pd.DataFrame(cells, columns=["cell", "attribute", "group_name"], dtype="string")
-    )
     connection.register("segments", pd.DataFrame(segments, columns=["segment", "shown"], dtype="string"))
     variables: dict[str, Any] = {
         "detail": plan.detail,
         "models": ["", *(each.name for each in plan.models)],
         "other": OTHER_GROUPS,
+        "pooled": [[OTHER_GROUPS, *plan.pooled.get(column, ())] for column in range(len(columns))],
     }
     for name, value in variables.items():
         connection.execute(f"set variable {name} = ?", [value])

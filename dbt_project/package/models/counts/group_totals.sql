@@ -1,5 +1,4 @@
--- group_counts, added up over scores and people first, for the tables that need neither.
-{{ config(materialized=own('view')) }}
+-- group_counts, added up over scores and people, for the tables that need neither.
 {% set kind = 'is_flagged, is_blank, is_turned_away, has_skipped, outcome' %}
 
 with totals as (
@@ -18,5 +17,10 @@ select
     case when copies.is_for_all then 'all' else counts.segment end as segment,
     cell_groups.attribute, group_name, {{ kind }}, has_persons,
     is_flagged = (audit_models.flag_is = 'favourable') as is_favoured,
-    counts.n, weight, weight_squared
+    sum(counts.n) as n,
+    sum(weight) as weight,
+    sum(weight_squared) as weight_squared
 from {{ under_every_group('totals') }}
+group by
+    counts.model, case when copies.is_for_all then 'all' else counts.segment end, cell_groups.attribute, group_name,
+    {{ kind }}, has_persons, audit_models.flag_is
