@@ -16,7 +16,8 @@ fairtab:
         # DuckDB 1.x clients cannot open a file in the 2.0 format.
         storage_compatibility_version: v1.0.0
         autoinstall_known_extensions: false
-        # Past this, DuckDB spills to disk. Its own default is four fifths of the machine.
+        # Past this, DuckDB spills to disk, and the plugin allows more where it cannot.
+        # Its own default is four fifths of the machine.
         memory_limit: "{{ env_var('FAIRTAB_MEMORY', '1GB') }}"
       settings:
         TimeZone: UTC

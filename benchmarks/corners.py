@@ -111,8 +111,9 @@ def _paid(amounts: int) -> Corner:
     return Corner(200_000, PAY | _by("day") | {"amounts": keys}, (_day(625), *_scores(amounts)))
 
 
-def _checked(rows: int) -> Corner:
-    return Corner(rows, {"expectations": [str(Path(__file__).resolve().with_name("suite.yml"))]}, decimals=9)
+def _checked(values: int) -> Corner:
+    keys = {"expectations": [str(Path(__file__).resolve().with_name("suite.yml"))]}
+    return Corner(20 * MILLION, keys, (f"number % {values} / 7 as checked",))
 
 
 def _trained(rows: int) -> Corner:
@@ -130,6 +131,6 @@ LIMITS = {
     ),
     "20 group columns, 50 intersections": (_grouped(20), _grouped(21)),
     "20 amounts, 5,000 cells": (_paid(20), _paid(21)),
-    "20,000,000 rows for a suite": (_checked(20 * MILLION), _checked(20 * MILLION + 1)),
+    "20,000,000 rows and 3,000,000 values for a suite": (_checked(3 * MILLION), _checked(3 * MILLION + 1)),
     "1,000,000 people to train on": (_trained(MILLION), _trained(MILLION + 1)),
 }

@@ -1,10 +1,11 @@
-"""Trains the audit's challengers and mitigations, and returns all results in one long frame."""
+"""Trains the audit's challengers and mitigations, and returns all results in one long table."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from joblib import Parallel, delayed
 
 from models_ml.settings import Plan
@@ -19,14 +20,14 @@ PARALLEL_FROM = 2_000
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
 COLUMNS = {
-    **dict.fromkeys(["record", "model", "kind", "description", "picked", "split"], "string"),
-    **dict.fromkeys(["attribute", "group_name", "start_from", "operator"], "string"),
-    **dict.fromkeys(["position", "fold", "n", "others"], "Int32"),
-    **dict.fromkeys(["score", "flag_probability", "value", "threshold", "other_threshold"], "Float64"),
-    **dict.fromkeys(["probability", "ignore_probability", "ignore_rate"], "Float64"),
-    **dict.fromkeys(["selection_rate", "accuracy", "gap"], "Float64"),
-    **dict.fromkeys(["has_curves", "is_in_sample", "needs_group", "is_random", "is_eligible", "is_chosen"], "boolean"),
-    "fit": "binary[pyarrow]",
+    **dict.fromkeys(["record", "model", "kind", "description", "picked", "split"], pa.string()),
+    **dict.fromkeys(["attribute", "group_name", "start_from", "operator"], pa.string()),
+    **dict.fromkeys(["position", "fold", "n", "others"], pa.int32()),
+    **dict.fromkeys(["score", "flag_probability", "value", "threshold", "other_threshold"], pa.float64()),
+    **dict.fromkeys(["probability", "ignore_probability", "ignore_rate"], pa.float64()),
+    **dict.fromkeys(["selection_rate", "accuracy", "gap"], pa.float64()),
+    **dict.fromkeys(["has_curves", "is_in_sample", "needs_group", "is_random", "is_eligible", "is_chosen"], pa.bool_()),
+    "fit": pa.binary(),
 }
 METHOD_WORDS = {
     "matched_fpr": "cut-offs that match the groups' false-positive rates",
@@ -39,7 +40,7 @@ METHOD_WORDS = {
 }
 
 
-def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) -> pd.DataFrame:
+def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) -> pa.Table:
     """`people` is the dbt model training_rows, and `groups` is audit_groups."""
     outcomes = people["outcome"].to_numpy(float, na_value=np.nan)
     study, known = build_study(plan, people, groups), np.flatnonzero(~np.isnan(outcomes))
@@ -58,12 +59,23 @@ def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) 
     jobs = [delayed(fit_split)(study, split) for split in fits]
     jobs += [delayed(proxies)(study, attribute) for attribute in plan.groups if study.challengers]
     results = Parallel(workers, return_as="generator")(jobs)
-    frames = [frame for result in track(results, "Training", len(jobs)) for frame in result]
+    tables = [_typed(frame) for result in track(results, "Training", len(jobs)) for frame in result]
     catalogue = pd.DataFrame(_catalogue(study))
-    frames.append(catalogue.assign(record="model", position=range(1, len(catalogue) + 1)))
-    typed = [frame.astype({name: COLUMNS[name] for name in frame}) for frame in frames]
-    joined: pd.DataFrame = pd.concat(typed, ignore_index=True)
-    return joined.reindex(columns=list(COLUMNS)).astype(COLUMNS)
+    return _joined([*tables, _typed(catalogue.assign(record="model", position=range(1, len(catalogue) + 1)))])
+
+
+def _typed(frame: pd.DataFrame) -> pa.Table:
+    return pa.table({name: pa.array(frame[name], from_pandas=True).cast(COLUMNS[name]) for name in frame})
+
+
+def _joined(tables: list[pa.Table]) -> pa.Table:
+    """Most rows are predictions, which lack most columns. Those share their blanks, which saves gigabytes."""
+    blanks = {kind: pa.nulls(max(map(len, tables)), kind) for kind in set(COLUMNS.values())}
+
+    def column(table: pa.Table, name: str) -> Any:
+        return table[name] if name in table.column_names else blanks[COLUMNS[name]][: len(table)]
+
+    return pa.concat_tables(pa.table({name: column(each, name) for name in COLUMNS}) for each in tables)
 
 
 def _catalogue(study: Study) -> Iterator[dict[str, Any]]:

@@ -3,7 +3,6 @@
 import os
 import threading
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,7 @@ from tqdm import tqdm
 from fairtab.checks import suite_values
 from fairtab.checks.general import general_checks, general_suite, place, quoted_example
 from fairtab.checks.results import Check
-from fairtab.config import AuditFile, name_key
-from fairtab.config.suites import Suite, own_suites, severity
+from fairtab.config.suites import Suite, severity
 from fairtab.errors import UsageError
 
 # Read when Great Expectations is imported.
@@ -32,22 +30,18 @@ from great_expectations.expectations.expectation_configuration import Expectatio
 # Its progress bars are off, but would still make a semaphore that outlives the worker process.
 tqdm.set_lock(threading.RLock())
 
-MAX_SUITE_ROWS = 20_000_000
 # Before pandas 3, "str" turns a blank into the word None.
 TEXT = pd.StringDtype(na_value=np.nan)
 
 
-def validate(file: AuditFile, profile: pa.Table, values: pa.Table) -> list[Check]:
-    """`profile` and `values` are the dbt models data_profile and suite_values."""
+def check_profile(profile: pa.Table) -> list[Check]:
+    """`profile` is the dbt model data_profile."""
     rows = profile.to_pylist()
     measures = profile.to_pandas().pivot(columns="measure", values="value")
     expectations = [each for each in general_suite().expectations if each["kwargs"]["column"] in measures]
     results = _run(expectations, measures, "COMPLETE")
     failed = {place(rows[index]) for result in results for index in result.result["unexpected_index_list"]}
-    checks = general_checks(rows, failed)
-    for suite in own_suites(file):
-        checks += _own_checks(suite, values.to_pandas())
-    return checks
+    return general_checks(rows, failed)
 
 
 def _run(expectations: list[dict[str, Any]], frame: pd.DataFrame, result_format: str) -> list[Any]:
@@ -67,39 +61,26 @@ def _run(expectations: list[dict[str, Any]], frame: pd.DataFrame, result_format:
     with warnings.catch_warnings(action="ignore"):
         results = batch.validate(gx.ExpectationSuite("suite", expectations=configured), result_format=result_format)
     by_place = {result.expectation_config.meta["place"]: result for result in results.results}
-    # A suite keeps one of two equal expectations.
-    first_equal = [next(p for p, other in enumerate(expectations) if _is_same(each, other)) for each in expectations]
-    return [by_place[number] for number in first_equal]
+    return [by_place[number] for number in range(len(expectations))]
 
 
-def _is_same(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    return (one["type"], one["kwargs"]) == (other["type"], other["kwargs"])
-
-
-def _own_checks(suite: Suite, counted: pd.DataFrame) -> Iterator[Check]:
-    """Each column is rebuilt from its values and their counts, which is all that a one-column expectation sees."""
-    for column in dict.fromkeys(each["kwargs"]["column"] for each in suite.expectations):
-        counts = counted[counted["column_name"].map(name_key) == name_key(column)].sort_values(["line", "value"])
-        if counts["times"].sum() > MAX_SUITE_ROWS:
-            raise UsageError(f"Your own suites can check at most {MAX_SUITE_ROWS:,} rows. Remove `expectations`.")
-        read = counts["value"].astype(TEXT)
-        typed = counts["as_typed"].astype(TEXT).fillna(read)
-        expectations = [each for each in suite.expectations if each["kwargs"]["column"] == column]
+def check_column(suite: Suite, column: str, counted: pa.Table) -> list[Check]:
+    """The column is rebuilt from its values and their counts, which is all that a one-column expectation sees."""
+    counts = counted.sort_by([("line", "ascending"), ("value", "ascending")]).to_pandas()
+    read, times, checks = counts["value"].astype(TEXT), counts["times"].to_numpy(int), []
+    typed = counts["as_typed"].astype(TEXT).fillna(read)
+    # One at a time, since each sees the column in its own way.
+    for expectation in (each for each in suite.expectations if each["kwargs"]["column"] == column):
         try:
-            prepared = [suite_values.prepare(each, read, typed) for each in expectations]
-            # Each sees the column in its own way, so each has a column of its own.
-            times = counts["times"].to_numpy(int)
-            frame = pd.DataFrame(
-                {str(number): np.repeat(values.to_numpy(), times) for number, (_, values) in enumerate(prepared)}
-            )
-            renamed = [
-                each | {"kwargs": each["kwargs"] | {"column": str(number)}} for number, (each, _) in enumerate(prepared)
-            ]
-            results = _run(renamed, frame, "BASIC")
+            prepared, values = suite_values.prepare(expectation, read, typed)
+            # As objects, the rows that have one text share it.
+            rows = np.repeat(values.to_numpy(), times)
+            frame = pd.DataFrame({"0": rows}, dtype=rows.dtype, copy=False)
+            (result,) = _run([prepared | {"kwargs": prepared["kwargs"] | {"column": "0"}}], frame, "BASIC")
         except (gx.exceptions.GreatExpectationsError, ValueError, KeyError, TypeError) as error:
             raise UsageError(f'The suite {suite.name} has a wrong expectation for "{column}": {error}') from None
-        for expectation, result, (_, values) in zip(expectations, results, prepared, strict=True):
-            yield _own_check(suite, expectation, result, counts.assign(typed=values, example=typed))
+        checks.append(_own_check(suite, expectation, result, counts.assign(typed=values, example=typed)))
+    return checks
 
 
 def _own_check(suite: Suite, expectation: dict[str, Any], result: Any, counts: pd.DataFrame) -> Check:

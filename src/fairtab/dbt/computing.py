@@ -11,6 +11,7 @@ from fairtab import progress
 from fairtab.checks.results import Check
 from fairtab.config import Audit, AuditFile, name_key
 from fairtab.config.shared import BLANK_WORDS, METRICS
+from fairtab.config.suites import Suite
 from fairtab.config.training import THRESHOLD_METHODS, Challengers, Feature, Mitigation, feature_column
 from fairtab.errors import DataError, UsageError
 from fairtab.resources import find_models_ml
@@ -39,10 +40,16 @@ def _fitting() -> Iterator[None]:
         yield
 
 
-def validate(file: AuditFile, profile: pa.Table, values: pa.Table) -> list[Check]:
+def check_profile(profile: pa.Table) -> list[Check]:
     from fairtab.checks import suites
 
-    return suites.validate(file, profile, values)
+    return suites.check_profile(profile)
+
+
+def check_column(suite: Suite, column: str, values: pa.Table) -> list[Check]:
+    from fairtab.checks import suites
+
+    return suites.check_column(suite, column, values)
 
 
 def fit_scores(audit: Audit, counts: pa.Table, persons: pa.RecordBatchReader | None) -> pa.Table:
@@ -88,7 +95,7 @@ def solve_frontiers(counts: pa.Table) -> pa.Table:
     return frontier.solve_frontiers(counts)
 
 
-def train(file: AuditFile, people: "pd.DataFrame", groups: "pd.DataFrame") -> "pd.DataFrame":
+def train(file: AuditFile, people: "pd.DataFrame", groups: "pd.DataFrame") -> pa.Table:
     from models_ml.training.train import train
 
     with as_own_errors():

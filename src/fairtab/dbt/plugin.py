@@ -2,10 +2,12 @@
 
 import secrets
 import threading
+from functools import partial
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+from dbt.adapters.duckdb.environments.local import DuckDBCursorWrapper
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from dbt_common.invocation import get_invocation_id
@@ -13,6 +15,17 @@ from dbt_common.invocation import get_invocation_id
 from fairtab.config.loading import from_json
 from fairtab.dbt.inputs import create_input
 from fairtab.dbt.session import SESSION
+
+_execute = DuckDBCursorWrapper.execute
+
+
+def _execute_with_room(cursor: Any, *arguments: Any, **options: Any) -> Any:
+    statement = partial(_execute, cursor, *arguments, **options)
+    return SESSION.memory.run(cursor._cursor, statement) if SESSION.connection else statement()
+
+
+# A plugin has no hook for a statement that fails.
+DuckDBCursorWrapper.execute = _execute_with_room
 
 
 class Plugin(BasePlugin):  # type: ignore[misc]

@@ -8,12 +8,13 @@ from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 from fairtab import background
 from fairtab.config import AuditFile, name_key
 from fairtab.config.loading import from_json
-from fairtab.config.suites import suite_columns
+from fairtab.config.suites import own_suites
 from fairtab.dbt import computing
 from fairtab.dbt.session import SESSION
 from fairtab.errors import UsageError
 
 BATCH_ROWS = 200_000
+MAX_SUITE_ROWS, MAX_SUITE_VALUES = 20_000_000, 3_000_000
 
 
 def _audit_file(reading: DuckDBPyRelation) -> AuditFile:
@@ -24,8 +25,11 @@ def _audit_file(reading: DuckDBPyRelation) -> AuditFile:
 def check_data(reading: DuckDBPyRelation, profile: DuckDBPyRelation, values: DuckDBPyRelation) -> pa.Table:
     with SESSION.keeping_errors():
         file = _audit_file(reading)
-        checked = _checked_values(values, suite_columns(file))
-        SESSION.checks = background.start(computing.validate, file, profile.to_arrow_table(), checked)()
+        checks = background.start(computing.check_profile, profile.to_arrow_table())()
+        for suite in own_suites(file):
+            for column in dict.fromkeys(each["kwargs"]["column"] for each in suite.expectations):
+                checks += background.start(computing.check_column, suite, column, _values_of(column, values))()
+        SESSION.checks = checks
     for check in SESSION.checks:
         if not check.passed:
             SESSION.tell_terminal(f"{check.severity.capitalize()}: {check.message}")
@@ -35,17 +39,20 @@ def check_data(reading: DuckDBPyRelation, profile: DuckDBPyRelation, values: Duc
     )
 
 
-def _checked_values(values: DuckDBPyRelation, columns: list[str]) -> pa.Table:
-    if not columns:
-        return values.limit(0).to_arrow_table()
-    names = {each for name in columns for each in (name, name_key(name))}
-    checked = values.filter(ColumnExpression("column_name").isin(*map(ConstantExpression, names))).to_arrow_table()
-    counted = set(map(name_key, checked["column_name"].unique().to_pylist()))
+def _values_of(column: str, values: DuckDBPyRelation) -> pa.Table:
+    own = values.filter(ColumnExpression("column_name").isin(*map(ConstantExpression, {column, name_key(column)})))
+    counted = own.select("value, as_typed, times, line").limit(MAX_SUITE_VALUES + 1).to_arrow_table()
     # A suite would pass on a column without values.
-    for name in columns if checked or values.limit(1).fetchall() else []:
-        if name_key(name) not in counted:
-            raise UsageError(f'A suite checks the column "{name}", which was not counted. Use `fairtab run`.')
-    return checked
+    if not counted and values.limit(1).fetchall():
+        raise UsageError(f'A suite checks the column "{column}", which was not counted. Use `fairtab run`.')
+    if counted["times"].to_numpy().sum() > MAX_SUITE_ROWS:
+        raise UsageError(f"Your own suites can check at most {MAX_SUITE_ROWS:,} rows. Remove `expectations`.")
+    if len(counted) > MAX_SUITE_VALUES:
+        raise UsageError(
+            f'Your own suites can check at most {MAX_SUITE_VALUES:,} different values in a column, and "{column}" has '
+            "more. Check a rounded copy of it, or a yes or no about it, that you make in `prepare`."
+        )
+    return counted
 
 
 def fit_scores(reading: DuckDBPyRelation, counts: DuckDBPyRelation, persons: DuckDBPyRelation) -> pa.Table:
@@ -90,5 +97,4 @@ def solve_frontiers(counts: DuckDBPyRelation) -> pa.Table:
 
 def train(reading: DuckDBPyRelation, people: DuckDBPyRelation, groups: DuckDBPyRelation) -> pa.Table:
     with SESSION.keeping_errors():
-        results = computing.train(_audit_file(reading), people.order("position").df(), groups.df())
-        return pa.Table.from_pandas(results, preserve_index=False)
+        return computing.train(_audit_file(reading), people.order("position").df(), groups.df())

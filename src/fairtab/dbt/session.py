@@ -12,6 +12,7 @@ import pyarrow as pa
 from fairtab import progress
 from fairtab.checks.results import Check
 from fairtab.config import AuditFile
+from fairtab.dbt.memory import Memory
 from fairtab.errors import FairtabError
 from fairtab.output.guard import Guard
 from fairtab.quoting import literal
@@ -39,6 +40,7 @@ class Session:
         """The counts that another engine made."""
         self.checks: list[Check] = []
         self.error: FairtabError | None = None
+        self.memory = Memory()
         self.guard = Guard(release=self.close)
         self.is_plain_dbt = True
         self._spill: Workspace | None = None

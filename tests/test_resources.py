@@ -1,0 +1,54 @@
+"""What a run takes of the machine, and what it leaves there."""
+
+import os
+
+import duckdb
+import pandas as pd
+import pytest
+from support import assert_same_tables, audit, command, lay_out, places_holding
+
+from fairtab.dbt import python_models
+from fairtab.dbt.memory import Memory
+
+MARK = "zq7marker"
+PEOPLE = pd.DataFrame({"group": [MARK, "b", "b"] * 60, "score": [k / 180 for k in range(180)]})
+PEOPLE["outcome"] = [int(k * 7 % 11 < 3 + k // 40) for k in range(180)]
+
+
+def test_a_statement_that_cannot_spill_gets_more_memory_unless_the_user_set_the_limit(monkeypatch):
+    query = "select len(list(number)) from range(5_000_000) as numbers (number)"
+    with duckdb.connect(config={"memory_limit": "20MB"}) as database:
+        monkeypatch.setenv("FAIRTAB_MEMORY", "20MB")
+        with pytest.raises(duckdb.OutOfMemoryException):
+            Memory().run(database, database.sql(query).fetchall)
+        monkeypatch.delenv("FAIRTAB_MEMORY")
+        assert Memory().run(database, database.sql(query).fetchall) == [(5_000_000,)]
+
+
+@pytest.mark.slow
+def test_the_template_cache_changes_no_result_and_holds_nothing_of_an_audit(tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    lay_out(tmp_path, PEOPLE, prepare="clean.sql", title=MARK, labels={"columns": {"group": MARK}})
+    (tmp_path / "clean.sql").write_text(f"select *, '{MARK}' as note from source")
+    environment = {**os.environ, "TMPDIR": str(temporary)}
+    cold, warm = (command(tmp_path, "run", "--out", out, out=out, env=environment).ok() for out in ("cold", "warm"))
+    assert_same_tables(cold, warm)
+    assert sum(path.stat().st_size for path in temporary.rglob("fairtab-*")) > 1_000_000
+    assert not places_holding(temporary, [MARK])
+
+
+@pytest.mark.slow
+def test_regressions_are_the_same_in_batches(tmp_path, monkeypatch):
+    people = PEOPLE.assign(site=["x", "y"] * 90)
+    whole = audit(tmp_path / "whole", people, by="site").ok()
+    monkeypatch.setattr(python_models, "BATCH_ROWS", 100)
+    assert_same_tables(whole, audit(tmp_path / "parts", people, by="site").ok())
+
+
+@pytest.mark.parametrize(("limit", "says"), [("MAX_SUITE_ROWS", "179 rows"), ("MAX_SUITE_VALUES", "179 different")])
+def test_a_column_too_large_for_a_suite_is_refused(tmp_path, monkeypatch, limit, says):
+    suite = "expectations: [{type: expect_column_values_to_not_be_null, kwargs: {column: score}}]"
+    (tmp_path / "suite.yml").write_text(suite)
+    monkeypatch.setattr(python_models, limit, 179)
+    run = audit(tmp_path, PEOPLE, "check", expectations=["suite.yml"])
+    assert (run.status, f"can check at most {says}" in run.said) == (2, True), run.said
