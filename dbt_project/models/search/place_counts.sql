@@ -8,7 +8,10 @@ with members as (
         counts.*,
         column_name as attribute,
         list_filter(conditions, lambda other: other <> counts.code) as place
-    from (select *, unnest(conditions) as code from {{ ref('search_counts') }} where hit_total + miss_total > 0) as counts
+    from (
+        select *, unnest(conditions) as code from {{ ref('search_counts') }}
+        where hit_total + miss_total > 0
+    ) as counts
     inner join {{ ref('search_conditions') }} using (code)
     where is_group
 )
@@ -20,8 +23,9 @@ select
     {%- endfor %}
     count(*) over others as other_groups
 from members
-window others as (
-    partition by model, metric, attribute, place
-    rows between unbounded preceding and unbounded following exclude current row  -- noqa: PRS
-)
+window
+    others as (
+        partition by model, metric, attribute, place
+        rows between unbounded preceding and unbounded following exclude current row  -- noqa: PRS
+    )
 qualify other_groups > 0

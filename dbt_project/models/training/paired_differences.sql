@@ -28,9 +28,13 @@ scored as not materialized (
     where risk is not null and baseline_risk is not null
 ),
 
-own_places as ({{ placements('scored', part) }}),
+own_places as (
+    {{ placements('scored', part) }}
+),
 
-baseline_places as ({{ placements('scored', part, 'baseline_risk') }}),
+baseline_places as (
+    {{ placements('scored', part, 'baseline_risk') }}
+),
 
 placed as not materialized (
     select

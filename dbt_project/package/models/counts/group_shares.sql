@@ -12,7 +12,7 @@ with sized as (
     where person is not null
     union all
     select
-        {{ group_key() }}, {{ kind }}, is_squared, null, n,
+        {{ group_key() }}, {{ kind }}, powers.is_squared, null, n,
         cast(case when is_squared then weight_squared else weight end as double precision)
     from {{ ref('fairtab', 'group_totals') }}
     cross join (values (true), (false)) as powers (is_squared)

@@ -33,7 +33,8 @@ counted as (
             curve, step, {{ sums | join(', ') }},
             -- Where outcomes are known, it is people with one who must be ten apart.
             case
-                when has_outcomes then power(positives + negatives, 2) / nullif(positives_squared + negatives_squared, 0)
+                when has_outcomes
+                    then power(positives + negatives, 2) / nullif(positives_squared + negatives_squared, 0)
                 else power(unknowns, 2) / nullif(unknowns_squared, 0)
             end as people
         from {{ ref('fairtab', 'group_scores') }}

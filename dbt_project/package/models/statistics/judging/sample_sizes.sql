@@ -14,7 +14,9 @@ rough_trials as (
     cross join generate_series(6, 66, 6) as steps (step)
 ),
 
-rough as ({{ settling_step('rough_trials') }}),
+rough as (
+    {{ settling_step('rough_trials') }}
+),
 
 fine_trials as (
     select inconclusive.*, rough.step - back as step
@@ -23,7 +25,9 @@ fine_trials as (
     cross join generate_series(1, 5) as steps (back)
 ),
 
-fine as ({{ settling_step('fine_trials') }}),
+fine as (
+    {{ settling_step('fine_trials') }}
+),
 
 settled as (
     select comparison, power(1.15, cast(coalesce(fine.step, rough.step) as double precision)) as growth
