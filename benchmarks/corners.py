@@ -117,7 +117,9 @@ def _checked(values: int) -> Corner:
 
 
 def _trained(rows: int) -> Corner:
-    return Corner(rows, {"challengers": {"features": [f"score_{k}" for k in range(4)]}}, _scores(4))
+    mitigations = {name: {"group": "sex"} for name in ("group_thresholds", "threshold_optimizer", "reweighing")}
+    keys = {"challengers": {"features": [f"score_{k}" for k in range(4)]}, "mitigations": mitigations}
+    return Corner(rows, keys, _scores(4))
 
 
 # Each is just below a limit, and just past it.

@@ -9,6 +9,7 @@ from support import assert_same_tables, audit, command, lay_out, places_holding
 
 from fairtab.dbt import python_models
 from fairtab.dbt.memory import Memory
+from models_ml.training import train
 
 MARK = "zq7marker"
 PEOPLE = pd.DataFrame({"group": [MARK, "b", "b"] * 60, "score": [k / 180 for k in range(180)]})
@@ -52,3 +53,11 @@ def test_a_column_too_large_for_a_suite_is_refused(tmp_path, monkeypatch, limit,
     monkeypatch.setattr(python_models, limit, 179)
     run = audit(tmp_path, PEOPLE, "check", expectations=["suite.yml"])
     assert (run.status, f"can check at most {says}" in run.said) == (2, True), run.said
+
+
+@pytest.mark.parametrize(
+    ("people", "columns", "workers"), [(500, 15, 1), (50_000, 15, 16), (10**6, 15, 2), (10**6, 60, 1)]
+)
+def test_more_cores_take_no_more_memory_for_a_large_training(monkeypatch, people, columns, workers):
+    monkeypatch.setattr(train, "cpu_count", lambda: 16)
+    assert train.workers_for(people, columns) == workers

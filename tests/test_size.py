@@ -46,12 +46,14 @@ def test_a_long_step_says_how_far_it_is_where_there_is_no_terminal(monkeypatch):
 
     class Log(io.StringIO):
         def write(self, text):
-            if "step 1 of 7 row_counts" in text:
+            if "step 3 of 7 row_counts" in text:
                 has_said.set()
             return super().write(text)
 
     monkeypatch.setattr(sys, "stderr", Log())
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0.01)
-    with progress.steps("Building", 7) as advance:
-        advance("row_counts")
+    with progress.steps("Building", 7) as steps:
+        for name in ("stg_rows", "row_counts", "labels"):
+            steps.start(name)
+        steps.end("stg_rows")
         assert has_said.wait(60)

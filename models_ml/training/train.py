@@ -1,4 +1,4 @@
-"""Trains the audit's challengers and mitigations, and returns all results in one long table."""
+"""Trains the audit's challengers and mitigations, and gives all results as the pieces of one long table."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky import get_reusable_executor
 
 from models_ml.settings import Plan
 from models_ml.training import requirements, splits
@@ -16,6 +17,9 @@ from models_ml.training.study import Study, build_study
 
 # Below this, starting worker processes costs more than it saves.
 PARALLEL_FROM = 2_000
+# Each worker holds everyone, so on a machine with many cores it is this that bounds the memory.
+VALUES_IN_ALL_WORKERS = 32_000_000
+LARGE_FROM = 100_000
 
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
@@ -40,7 +44,7 @@ METHOD_WORDS = {
 }
 
 
-def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) -> pa.Table:
+def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) -> Iterator[pa.Table]:
     """`people` is the dbt model training_rows, and `groups` is audit_groups."""
     outcomes = people["outcome"].to_numpy(float, na_value=np.nan)
     study, known = build_study(plan, people, groups), np.flatnonzero(~np.isnan(outcomes))
@@ -55,27 +59,26 @@ def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) 
         requirements.require_outcomes(study, split.train, " to fit to")
     for name, mitigation in plan.mitigations.items():
         requirements.require_groups(study, fits, name, mitigation)
-    workers = -1 if len(people) >= PARALLEL_FROM and len(fits) > 1 and study.challengers else 1
+    workers = workers_for(*people.shape) if len(fits) > 1 and study.challengers else 1
     jobs = [delayed(fit_split)(study, split) for split in fits]
     jobs += [delayed(proxies)(study, attribute) for attribute in plan.groups if study.challengers]
-    results = Parallel(workers, return_as="generator")(jobs)
-    tables = [_typed(frame) for result in track(results, "Training", len(jobs)) for frame in result]
+    for result in track(Parallel(workers, return_as="generator")(jobs), "Training", len(jobs)):
+        yield from map(_typed, result)
+    if workers > 1 and len(people) >= LARGE_FROM:
+        # Idle workers would keep their memory for five minutes, while the SQL needs it.
+        get_reusable_executor(reuse=True).shutdown()
     catalogue = pd.DataFrame(_catalogue(study))
-    return _joined([*tables, _typed(catalogue.assign(record="model", position=range(1, len(catalogue) + 1)))])
+    yield _typed(catalogue.assign(record="model", position=range(1, len(catalogue) + 1)))
+
+
+def workers_for(people: int, columns: int) -> int:
+    fitting = min(int(cpu_count()), VALUES_IN_ALL_WORKERS // (people * columns))
+    return max(1, fitting) if people >= PARALLEL_FROM else 1
 
 
 def _typed(frame: pd.DataFrame) -> pa.Table:
-    return pa.table({name: pa.array(frame[name], from_pandas=True).cast(COLUMNS[name]) for name in frame})
-
-
-def _joined(tables: list[pa.Table]) -> pa.Table:
-    """Most rows are predictions, which lack most columns. Those share their blanks, which saves gigabytes."""
-    blanks = {kind: pa.nulls(max(map(len, tables)), kind) for kind in set(COLUMNS.values())}
-
-    def column(table: pa.Table, name: str) -> Any:
-        return table[name] if name in table.column_names else blanks[COLUMNS[name]][: len(table)]
-
-    return pa.concat_tables(pa.table({name: column(each, name) for name in COLUMNS}) for each in tables)
+    given = {name: pa.array(frame[name], from_pandas=True).cast(COLUMNS[name]) for name in frame}
+    return pa.table({name: given.get(name, pa.nulls(len(frame), kind)) for name, kind in COLUMNS.items()})
 
 
 def _catalogue(study: Study) -> Iterator[dict[str, Any]]:

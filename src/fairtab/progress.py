@@ -4,11 +4,10 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
-Advance = Callable[[str], None]
 
 QUIET_SECONDS = 10
 
@@ -24,34 +23,54 @@ def say(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+class Steps:
+    """Steps can overlap. The one that is named has run longest, since that is the one being waited for."""
+
+    def __init__(self, show: Callable[["Steps"], None] = lambda _: None) -> None:
+        self.started, self._show = 0, show
+        self._running: list[str] = []
+
+    @property
+    def longest(self) -> str:
+        return "".join(self._running[:1])
+
+    def start(self, name: str = "") -> None:
+        self.started += 1
+        self._running.append(name)
+        self._show(self)
+
+    def end(self, name: str) -> None:
+        with suppress(ValueError):
+            self._running.remove(name)
+        self._show(self)
+
+
 @contextmanager
-def _lines(title: str, total: int | None) -> Iterator[Advance]:
+def _lines(title: str, total: int | None) -> Iterator[Steps]:
     """A line at the start, and one every ten seconds that says how far it is."""
-    started: list[str] = []
-    is_over = threading.Event()
+    so_far, is_over = Steps(), threading.Event()
 
     def keep_saying() -> None:
         seconds = 0.0
         while not is_over.wait(QUIET_SECONDS):
             seconds += QUIET_SECONDS
-            step = f", step {len(started)} of {total} {started[-1]}".rstrip() if started else ""
+            step = f", step {so_far.started} of {total} {so_far.longest}".rstrip() if so_far.started else ""
             say(f"  {title}: {seconds:g} s{step}")
 
     say(f"{title} ...")
     threading.Thread(target=keep_saying, daemon=True).start()
     try:
-        yield started.append
+        yield so_far
     finally:
         is_over.set()
 
 
 @contextmanager
-def steps(title: str, total: int | None = None) -> Iterator[Advance]:
-    """Yields a function to call after each step, with the name of what comes next."""
+def steps(title: str, total: int | None = None) -> Iterator[Steps]:
     global _bars
     if not sys.stderr.isatty():
-        with _lines(title, total) as advance:
-            yield advance
+        with _lines(title, total) as so_far:
+            yield so_far
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -62,7 +81,7 @@ def steps(title: str, total: int | None = None) -> Iterator[Advance]:
     bars.start()
     task = bars.add_task(title, total=total)
     try:
-        yield lambda name: bars.update(task, advance=1, description=f"{title} {name}"[:32])
+        yield Steps(lambda now: bars.update(task, completed=now.started, description=f"{title} {now.longest}"[:32]))
         bars.update(task, description=title, total=total or 1, completed=total or 1)
     finally:
         if is_outermost:
@@ -71,9 +90,9 @@ def steps(title: str, total: int | None = None) -> Iterator[Advance]:
 
 
 def track(items: Iterable[Item], title: str, total: int) -> Iterator[Item]:
-    with steps(title, total) as advance:
+    with steps(title, total) as so_far:
         for done, item in enumerate(items, 1):
-            advance("")
+            so_far.start()
             if not sys.stderr.isatty():
                 say(f"  {title}: [{'#' * done}{'.' * (total - done)}] {done}/{total}")
             yield item

@@ -6,4 +6,4 @@ from fairtab.dbt.python_models import train
 
 
 def model(dbt: Any, session: Any) -> Any:
-    return train(dbt.ref("stg_reading"), dbt.ref("training_rows"), dbt.ref("audit_groups"))
+    return train(session, dbt.ref("stg_reading"), dbt.ref("training_rows"), dbt.ref("audit_groups"))

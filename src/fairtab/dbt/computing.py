@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -95,11 +96,15 @@ def solve_frontiers(counts: pa.Table) -> pa.Table:
     return frontier.solve_frontiers(counts)
 
 
-def train(file: AuditFile, people: "pd.DataFrame", groups: "pd.DataFrame") -> pa.Table:
-    from models_ml.training.train import train
+def train(file: AuditFile, people: "pd.DataFrame", groups: "pd.DataFrame", results: Path) -> None:
+    """The results go to a Parquet file as they come, since a million people's would take a gigabyte."""
+    from pyarrow.parquet import ParquetWriter
 
-    with as_own_errors():
-        return train(_plan(file), people, groups, progress.track)
+    from models_ml.training.train import COLUMNS, train
+
+    with as_own_errors(), ParquetWriter(results, pa.schema(COLUMNS)) as writer:
+        for table in train(_plan(file), people, groups, progress.track):
+            writer.write_table(table)
 
 
 def _plan(file: AuditFile) -> settings.Plan:

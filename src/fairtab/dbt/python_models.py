@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import pyarrow as pa
-from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
+from duckdb import ColumnExpression, ConstantExpression, DuckDBPyConnection, DuckDBPyRelation
 
 from fairtab import background
 from fairtab.config import AuditFile, name_key
@@ -12,6 +12,7 @@ from fairtab.config.suites import own_suites
 from fairtab.dbt import computing
 from fairtab.dbt.session import SESSION
 from fairtab.errors import UsageError
+from fairtab.reader.records import scan
 
 BATCH_ROWS = 200_000
 MAX_SUITE_ROWS, MAX_SUITE_VALUES = 20_000_000, 3_000_000
@@ -95,6 +96,10 @@ def solve_frontiers(counts: DuckDBPyRelation) -> pa.Table:
     return background.start(computing.solve_frontiers, counts.to_arrow_table())()
 
 
-def train(reading: DuckDBPyRelation, people: DuckDBPyRelation, groups: DuckDBPyRelation) -> pa.Table:
+def train(
+    connection: DuckDBPyConnection, reading: DuckDBPyRelation, people: DuckDBPyRelation, groups: DuckDBPyRelation
+) -> DuckDBPyRelation:
+    results = SESSION.private_folder / "training_results.parquet"
     with SESSION.keeping_errors():
-        return computing.train(_audit_file(reading), people.order("position").df(), groups.df())
+        computing.train(_audit_file(reading), people.order("position").df(), groups.df(), results)
+    return connection.sql(f"from {scan(results)}")

@@ -55,13 +55,15 @@ def _invoke(project: Path, title: str, arguments: list[str], variables: dict[str
     places = [f"--project-dir={project}", "--target-path=target", f"--log-path={project / 'target'}"]
     with ExitStack() as stack, remembering():
         stack.enter_context(_environment({**variables, "DO_NOT_TRACK": "1"}))
-        bars: list[progress.Advance] = []
+        bars: list[progress.Steps] = []
 
         def on_event(event: Any) -> None:
             if event.info.name == "ConcurrencyLine":
                 bars.append(stack.enter_context(progress.steps(title, event.data.node_count)))
             elif event.info.name == "LogStartLine" and bars:
-                bars[0](event.data.node_info.node_name)
+                bars[0].start(event.data.node_info.node_name)
+            elif event.info.name == "LogModelResult" and bars:
+                bars[0].end(event.data.node_info.node_name)
 
         outcome = dbtRunner(callbacks=[on_event]).invoke(["run", *quiet, *places, *arguments])
         if isinstance(outcome.exception, KeyboardInterrupt):

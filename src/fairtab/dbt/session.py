@@ -63,6 +63,12 @@ class Session:
         connection.create_function("start_fairtab", start, side_effects=True)
         connection.create_function("end_fairtab", end, side_effects=True)
 
+    @property
+    def private_folder(self) -> Path:
+        """It lasts as long as the connection."""
+        assert self._spill
+        return self._spill.path
+
     def read(self, file: AuditFile) -> Source:
         """The source is read once, and only if a model needs it."""
         if not self.source:
