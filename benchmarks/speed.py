@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +26,7 @@ HERE = Path(__file__).resolve().parent
 WORK = HERE / "work"
 MILLION = 1_000_000
 # A run of fairtab that passes either is ended, and so is the benchmark.
-MOST_BYTES, MOST_SECONDS = 4e9, 600
+MOST_BYTES, MOST_SECONDS = 4e9, 900
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,11 @@ def _processor_seconds() -> float:
     return sum(os.times()[2:4])
 
 
-def run_once(command: list[str], status: int) -> Measure:
+def run_once(command: list[str], status: int, variables: dict[str, str]) -> Measure:
     """Memory is the highest sum of resident memory over the process and its children, sampled ten times a second."""
     with tempfile.TemporaryFile("w+") as output:
         start, used, peak = time.perf_counter(), _processor_seconds(), 0
-        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=os.environ | variables)
         while process.returncode is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
@@ -62,12 +63,14 @@ def run_once(command: list[str], status: int) -> Measure:
         return Measure(seconds, peak / 1e9, output.read(), _processor_seconds() - used)
 
 
-def measure(command: list[str], out: Path | None = None, status: int = 0) -> Measure:
+def measure(command: list[str], out: Path | None = None, status: int = 0, *, is_first_run: bool = False) -> Measure:
+    """A first run finds no compiled templates under TMPDIR."""
     runs = []
     for _ in range(OPTIONS.repeats):
         if out:
             shutil.rmtree(out, ignore_errors=True)
-        runs.append(run_once(command, status))
+        with tempfile.TemporaryDirectory() as empty:
+            runs.append(run_once(command, status, {"TMPDIR": empty} if is_first_run else {}))
     return Measure(
         median(run.seconds for run in runs),
         max(run.gigabytes for run in runs),
@@ -76,9 +79,12 @@ def measure(command: list[str], out: Path | None = None, status: int = 0) -> Mea
     )
 
 
+def run_of(audit: Path, out: Path) -> list[str]:
+    return [str(Path(sys.executable).with_name("fairtab")), "run", str(audit), f"--out={out}"]
+
+
 def audited(audit: Path, out: Path = WORK / "out", status: int = 0) -> Measure:
-    command = [str(Path(sys.executable).with_name("fairtab")), "run", str(audit), f"--out={out}"]
-    return measure(command, out, status)
+    return measure(run_of(audit, out), out, status)
 
 
 def exported(rows: int, kind: str, ending: str, table: str) -> list[dict[str, str]]:
@@ -114,6 +120,8 @@ def small() -> None:
     imports = measure([sys.executable, "-c", "import dbt.cli.main, great_expectations"])
     ours = fairtab(10_000)
     line("10,000 rows", ours, f"imports: {imports}", f"{ours.seconds / imports.seconds:.2f} times the imports")
+    first = measure(run_of(audit_for(WORK, 10_000, "decile")[1], WORK / "out"), WORK / "out", is_first_run=True)
+    line("The same, a first run", first, "the imports", f"{first.seconds / imports.seconds:.2f} times the imports")
 
 
 def against(tool: str, sizes: list[int]) -> None:
@@ -144,12 +152,23 @@ def large(rows: int, kind: str, ending: str = "parquet", flags: tuple[str, ...] 
         line(f"{rows:,} rows, {kind}, {ending}, {flag}", ours, f"GROUP BY: {bare}", result)
 
 
-def shapes() -> None:
+def shapes(names: Iterable[str] = SHAPES) -> None:
     fixed = fairtab.__wrapped__(10_000)
-    for name, corner in SHAPES.items():
-        ours = audited(corner.audit_in(WORK, name))
+    for name in names:
+        ours = audited(SHAPES[name].audit_in(WORK, name))
         times = ours.seconds / fixed.seconds, ours.processor_seconds / fixed.processor_seconds
         line(name, ours, f"10,000 rows: {fixed}", "{:.1f} times as long, {:.1f} in processor time".format(*times))
+
+
+def busy() -> None:
+    """With as many processes spinning as there are cores."""
+    spinning = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(os.cpu_count() or 1)]
+    try:
+        shapes(["months"])
+    finally:
+        for process in spinning:
+            process.kill()
+            process.wait()
 
 
 def growing() -> None:
@@ -197,6 +216,7 @@ PARTS = {
     "csv": lambda: large(10 * MILLION, "decile", "csv"),
     "auc": binned_auc,
     "shapes": shapes,
+    "busy": busy,
     "growing": growing,
     "limits": limits,
 }

@@ -164,5 +164,5 @@ def audit_rows(
         require_passed(checks, str(audit.source))
         package.build(names := aggregate_tables(MODELS))
         results = Results.read(connection, built_tables(connection, names))
-    results.tables["audit_run"] = Rows(pa.table({"audit": [audit.model_dump_json(exclude_none=True)]}))
+    results.tables["audit_run"] = Rows.of(pa.table({"audit": [audit.model_dump_json(exclude_none=True)]}))
     return results, checks

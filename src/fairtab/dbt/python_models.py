@@ -93,7 +93,10 @@ def fit_parts(reading: DuckDBPyRelation, counts: DuckDBPyRelation, groups: DuckD
 
 
 def solve_frontiers(counts: DuckDBPyRelation) -> pa.Table:
-    return background.start(computing.solve_frontiers, counts.to_arrow_table())()
+    """Model by model, since fifty models' scores together can take gigabytes."""
+    models = [ConstantExpression(name) for (name,) in counts.select("model").distinct().order("model").fetchall()]
+    parts = [counts.filter(ColumnExpression("model") == model) for model in models] or [counts]
+    return pa.concat_tables(background.start(computing.solve_frontiers, part.to_arrow_table())() for part in parts)
 
 
 def train(

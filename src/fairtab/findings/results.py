@@ -27,7 +27,7 @@ class Results:
         for name in names:
             table = connection.table(name)
             table = table.filter("segment in ('all', 'test')") if name in POOLED_ONLY else table
-            tables[name] = Rows(table.to_arrow_table().combine_chunks())
+            tables[name] = Rows.of(table.to_arrow_table())
         return cls(tables)
 
     def rows(self, table: str, **values: Any) -> list[Row]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,24 +11,32 @@ import pyarrow.compute as pc
 
 Row = Mapping[str, Any]
 
-NARROWING = ("model", "attribute", "metric", "segment")
+NARROWING = ("model", "attribute", "metric", "segment", "verdict", "is_reversed")
 FEW_ROWS = 5000
+
+
+def _packed(table: pa.Table) -> dict[str, pa.Array]:
+    """Each different text is held once."""
+    arrays = zip(table.column_names, (column.combine_chunks() for column in table.columns), strict=True)
+    return {
+        name: array.dictionary_encode(null_encoding="encode") if pa.types.is_string(array.type) else array
+        for name, array in arrays
+    }
 
 
 class _Columns(dict[str, list[Any]]):
     """Those of the table's rows at `positions`. Each is converted when it is first read."""
 
-    def __init__(self, table: pa.Table, positions: pa.Array) -> None:
-        self.table, self.positions, self.names = table, positions, table.column_names
+    def __init__(self, table: dict[str, pa.Array], positions: pa.Array) -> None:
+        self.table, self.positions = table, positions
 
-    def stored(self, name: str) -> pa.ChunkedArray:
+    def stored(self, name: str) -> pa.Array:
         return self.table[name].take(self.positions)
 
     def __missing__(self, name: str) -> list[Any]:
         column = self.stored(name)
-        if pa.types.is_string(column.type):
-            texts = column.unique()
-            self[name] = list(map(texts.to_pylist().__getitem__, pc.index_in(column, texts).to_numpy().tolist()))
+        if pa.types.is_dictionary(column.type):
+            self[name] = list(map(column.dictionary.to_pylist().__getitem__, column.indices.to_numpy().tolist()))
         else:
             self[name] = column.to_pylist()
         return self[name]
@@ -44,17 +52,21 @@ class _Row(Row):
         return self._columns[name][self._position]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._columns.names)
+        return iter(self._columns.table)
 
     def __len__(self) -> int:
-        return len(self._columns.names)
+        return len(self._columns.table)
 
 
 class Rows:
-    def __init__(self, table: pa.Table, positions: pa.Array | None = None) -> None:
-        self._columns = _Columns(table, pa.array(np.arange(table.num_rows)) if positions is None else positions)
-        self._parts: dict[tuple[str, str], Rows] = {}
+    def __init__(self, columns: _Columns) -> None:
+        self._columns = columns
+        self._parts: dict[tuple[str, str | bool], Rows] = {}
         self._indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[Row]]] = {}
+
+    @classmethod
+    def of(cls, table: pa.Table) -> Self:
+        return cls(_Columns(_packed(table), pa.array(np.arange(table.num_rows))))
 
     @cached_property
     def _all(self) -> list[Row]:
@@ -65,7 +77,7 @@ class Rows:
             return self._all
         # The pages show a small part of a large table, so the rest needs no index.
         for name in NARROWING if len(self._columns.positions) > FEW_ROWS else ():
-            if isinstance(values.get(name), str):
+            if isinstance(values.get(name), str | bool):
                 return self._part(name, values.pop(name)).where(**values)
         if (names := tuple(values)) not in self._indexes:
             self._indexes[names] = defaultdict(list)
@@ -73,8 +85,8 @@ class Rows:
                 self._indexes[names][key].append(row)
         return self._indexes[names].get(tuple(values.values()), [])
 
-    def _part(self, name: str, value: str) -> "Rows":
+    def _part(self, name: str, value: str | bool) -> "Rows":
         if (name, value) not in self._parts:
-            is_in = pc.equal(self._columns.stored(name), value).combine_chunks()
-            self._parts[name, value] = Rows(self._columns.table, self._columns.positions.filter(is_in))
+            is_in = pc.equal(self._columns.stored(name), value)
+            self._parts[name, value] = Rows(_Columns(self._columns.table, self._columns.positions.filter(is_in)))
         return self._parts[name, value]
