@@ -58,4 +58,4 @@ def test_a_gap_in_every_place_is_found_where_no_one_place_is_sure_and_the_whole_
     run = searched(tmp_path, cells)
     # Men's rates, 20% and 40%, at the women's mix of one to three. The third kind of place has no men.
     assert ("group = F and shift held equal", "shift held equal", 88 / 160, pytest.approx(0.35)) in blocking(run)
-    assert "(1,320 of 2,400) were flagged, against 35% of others with the same shift" in run.said
+    assert "(1,320 of 2,400 who share their shift with another group) were flagged, against 35% of others" in run.said

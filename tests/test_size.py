@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from support import audit
 
-from fairtab import progress
+from fairtab import pipeline, progress
 from fairtab.reader.source import MANY_ROWS
 
 
@@ -39,6 +39,22 @@ def test_the_limit_on_cells_counts_models(tmp_path):
     models = {f"m{k}": {"score": "score", "flag": f"> {k}"} for k in range(11)}
     run = audit(tmp_path, people, models=models, by="place", outcome=None)
     assert (run.status, "make 110,000 combinations, and the limit is 100,000" in run.said) == (2, True), run.said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("places", "status"), [(100, 2), (2, 0)])
+def test_many_models_of_a_large_table_are_refused_before_all_are_counted(tmp_path, monkeypatch, places, status):
+    monkeypatch.setattr(pipeline, "LARGE_SOURCE_BYTES", 0)
+    people = pd.DataFrame({"group": np.arange(1000) % 100, "place": np.arange(1000) // 10 % places, "score": 1})
+    people["label"] = ["yes", "no", "no", "no"] * 250
+    models = {f"m{k}": {"score": "score", "flag": f"> {k}"} for k in range(10)} | {"last": {"decision": "label"}}
+    run = audit(tmp_path, people, models=models, by="place", outcome=None)
+    assert (run.status, "Building" in run.said) == (status, status == 0), run.said
+    if status:
+        assert "make 110,000 combinations" in run.said
+    else:
+        query = "select selection_rate from group_summary where (model, segment, attribute) = ('last', 'all', 'all')"
+        assert run.rows(query) == [(0.25,)]
 
 
 def test_a_long_step_says_how_far_it_is_where_there_is_no_terminal(monkeypatch):

@@ -20,10 +20,14 @@ from fairtab.findings.results import Results
 from fairtab.output import database, exports, retiring
 from fairtab.output.baseline import Baseline, read_baseline
 from fairtab.output.publishing import DATABASE, REPORT, Output
+from fairtab.reader.columnar import parquet_files
 from fairtab.report import writing_report
 from fairtab.report.index import write_index
 from fairtab.summary import write_summary
 from fairtab.workspace import Workspace
+
+MANY_MODELS = 6
+LARGE_SOURCE_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -47,12 +51,28 @@ def _session() -> Iterator[Path]:
 
 
 def check(file: AuditFile) -> list[Check]:
+    return _past_limits(file) or _checks(file, "Checking", {})
+
+
+def _checks(file: AuditFile, title: str, settings: dict[str, Any]) -> list[Check]:
     with _session() as folder:
         # Nothing is kept, so no row need be written.
         file = AuditFile(file.audit.model_copy(update={"store_rows": False}), file.folder)
-        _lay_out_and_read(file, folder / "dbt", folder / "dbt", {"train": False})
-        runner.run_models(folder / "dbt", "Checking", "--select=+data_checks", database=folder / DATABASE)
+        _lay_out_and_read(file, folder / "dbt", folder / "dbt", {"train": False, **settings})
+        runner.run_models(folder / "dbt", title, "--select=+data_checks", database=folder / DATABASE)
         return SESSION.checks
+
+
+def _past_limits(file: AuditFile) -> list[Check]:
+    """The limits are checked on the counts, which for many models of a large table take minutes. One model's do."""
+    source = file.audit.source
+    if isinstance(source, EngineSource) or len(file.audit.models) < MANY_MODELS:
+        return []
+    if sum(path.stat().st_size for path in parquet_files(file.folder, source)) < LARGE_SOURCE_BYTES:
+        return []
+    without_suites = AuditFile(file.audit.model_copy(update={"expectations": []}), file.folder)
+    checks = _checks(without_suites, "Checking the size", {"counts_first_model_only": True})
+    return [each for each in checks if each.is_limit and each.is_failure]
 
 
 def run(
@@ -92,6 +112,7 @@ def _run(
     train: bool,
     keeps_source: bool,
 ) -> Finished:
+    require_passed(_past_limits(file), source_name(file))
     output = Output(folder.resolve())
     with output.held(), _session() as private:
         _lay_out_and_read(

@@ -50,7 +50,10 @@ def sentence(results: Results, row: Row) -> str:
     before = [f"under {words.model(row['model'])}"] if results.audited_models[1:] else []
     before += [f"of people who {among}"] if among else []
     own = f"{percent(row['rate'])} of {described(words, row['conditions'])}"
-    text = f"{own} ({words.counts(row['numerator'], row['denominator'])}) {event}, against {', and '.join(others)}."
+    counts = words.counts(row["numerator"], row["denominator"])
+    if held := held_equal(words, row["conditions"]):
+        counts += f" who share their {held} with another group"
+    text = f"{own} ({counts}) {event}, against {', and '.join(others)}."
     return opening(", ".join([*before, text]))
 
 

@@ -7,8 +7,9 @@
     {% do binned.update({row[0] | int: [row[1], row[2]]}) %}
 {% endfor %}
 {% set labels = group_columns() | map(attribute='field') | list + ['outcome', 'excluded_by'] %}
+{% set counted_models = supplied_models()[:1 if run_setting('counts_first_model_only') else none] %}
 
-{% for model in supplied_models() or [{'position': 1}] %}
+{% for model in counted_models or [{'position': 1}] %}
     {% set is_binned = model.position in binned %}
     {% set score = 'case when is_kept and people > 0 and ' ~ has_reached(model)
         ~ ' then score_' ~ model.position ~ ' end' %}
