@@ -133,6 +133,6 @@ LIMITS = {
     ),
     "20 group columns, 50 intersections": (_grouped(20), _grouped(21)),
     "20 amounts, 5,000 cells": (_paid(20), _paid(21)),
-    "20,000,000 rows and 3,000,000 values for a suite": (_checked(3 * MILLION), _checked(3 * MILLION + 1)),
+    "20,000,000 rows and 2,000,000 values for a suite": (_checked(2 * MILLION), _checked(2 * MILLION + 1)),
     "1,000,000 people to train on": (_trained(MILLION), _trained(MILLION + 1)),
 }

@@ -16,6 +16,9 @@ INPUTS = """
         false as is_turned_away, false as has_skipped, cast(outcome as boolean) as outcome,
         cast(sum(n) as bigint) as n, sum(n * weight) as weight, sum(n * weight ** 2) as weight_squared
     from people where n > 0 group by all;
+    create table labelled_counts as
+    select model, false as flags_low_scores, score as score_bin, score as score_min, score as score_max, is_flagged
+    from model_counts where is_binned;
     create table audit_models as
     select distinct
         model, 'supplied' as kind, false as flags_low_scores, getvariable('flag_is') as flag_is,

@@ -1,14 +1,20 @@
 """What a run takes of the machine, and what it leaves there."""
 
 import os
+import subprocess
+import tempfile
+import time
 
 import duckdb
+import numpy as np
 import pandas as pd
+import psutil
 import pytest
-from support import assert_same_tables, audit, command, lay_out, places_holding
+from support import BIN, assert_same_tables, audit, command, lay_out, places_holding
 
 from fairtab.dbt import python_models
 from fairtab.dbt.memory import Memory
+from fairtab.template_cache import template_cache
 from models_ml.training import train
 
 MARK = "zq7marker"
@@ -61,3 +67,36 @@ def test_a_column_too_large_for_a_suite_is_refused(tmp_path, monkeypatch, limit,
 def test_more_cores_take_no_more_memory_for_a_large_training(monkeypatch, people, columns, workers):
     monkeypatch.setattr(train, "cpu_count", lambda: 16)
     assert train.workers_for(people, columns) == workers
+
+
+@pytest.mark.parametrize("limit", ["8", "1KB", "1MB", "plenty"])
+def test_a_memory_limit_that_cannot_work_is_named(tmp_path, monkeypatch, limit):
+    monkeypatch.setenv("FAIRTAB_MEMORY", limit)
+    run = audit(tmp_path, PEOPLE, "check")
+    assert (run.status, f'FAIRTAB_MEMORY is "{limit}"' in run.said) == (2, True), run.said
+
+
+def test_something_else_in_the_template_caches_place_only_turns_it_off(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / f"_jinja2-cache-{os.getuid()}").touch()
+    assert template_cache() is None
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(train.cpu_count() < 2, reason="one core trains without workers")
+def test_a_run_that_is_killed_in_training_leaves_no_worker_and_no_rows(tmp_path):
+    random = np.random.default_rng(0)
+    people = PEOPLE.sample(150_000, replace=True, random_state=0).assign(fact=random.random(150_000))
+    lay_out(tmp_path, people, challengers={"features": ["fact"]}, store_rows=False)
+    (temporary := tmp_path / "temporary").mkdir()
+    environment = {**os.environ, "TMPDIR": str(temporary)}
+    run = psutil.Popen([BIN / "fairtab", "run"], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True)
+    assert any("1/" in line for line in run.stderr)
+    shared, children = list(temporary.glob("fairtab-work-*/joblib*/*")), run.children()
+    run.kill()
+    assert shared
+    for _ in range(300):
+        if not (left := [each for each in children if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]):
+            break
+        time.sleep(0.2)
+    assert (left, list(temporary.glob("fairtab-work-*"))) == ([], [])

@@ -8,6 +8,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 from support import audit
 
 from fairtab import pipeline, progress
@@ -31,6 +32,28 @@ def test_rows_that_repeat_are_counted_together_and_none_is_lost(tmp_path):
         for _, rows in people.groupby(people.group != "a")
     ]
     assert run.rows("select n, selection_rate from group_summary where attribute = 'group' order by n") == expected
+
+
+@pytest.mark.slow
+def test_bins_leave_nobody_outside_their_band_and_no_auc_outside_its_limits(tmp_path):
+    random, size = np.random.default_rng(9), 300_000
+    people = pd.DataFrame({"group": random.choice(["a", "b", "packed"], size, p=[0.7, 0.299, 0.001])})
+    people["score"] = np.where(random.random(size) < 0.5, random.integers(1, 6, size), 1 + 5 * random.random(size))
+    people["outcome"] = (random.random(size) < people.score / 7) * 1
+    is_packed = people.group == "packed"
+    people.loc[is_packed, "score"] = 2.5 + 1e-9 * people.score[is_packed]
+    people.to_parquet(tmp_path / "people.parquet")
+    models = {"high": {"score": "score", "flag": ">= 5"}, "low": {"score": "score", "flag": "< 3"}}
+    run = audit(tmp_path, "unused\n", source="people.parquet", models=models).ok()
+    bands = run.rows("select score_min, score_max, n from calibration where attribute = 'all'")
+    assert [n for _, _, n in bands] == [people.score.between(low, high).sum() for low, high, _ in bands]
+    assert sum(n for _, _, n in bands) == 2 * size
+    areas = "select group_name, auc_low, auc_high, auc, error_bound from group_auc where model = 'high'"
+    for name, low, high, auc, bound in run.rows(f"{areas} and attribute = 'group'"):
+        exact = roc_auc_score(*people[people.group == name][["outcome", "score"]].T.to_numpy())
+        assert abs(auc - exact) <= bound
+        assert low is None if name == "packed" else low <= auc - bound < auc + bound <= high
+    assert "Scores too close to order: may be off by 0.50" in (run.out / "report.html").read_text()
 
 
 @pytest.mark.slow

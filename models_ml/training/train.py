@@ -19,7 +19,6 @@ from models_ml.training.study import Study, build_study
 PARALLEL_FROM = 2_000
 # Each worker holds everyone, so on a machine with many cores it is this that bounds the memory.
 VALUES_IN_ALL_WORKERS = 32_000_000
-LARGE_FROM = 100_000
 
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
@@ -64,8 +63,8 @@ def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) 
     jobs += [delayed(proxies)(study, attribute) for attribute in plan.groups if study.challengers]
     for result in track(Parallel(workers, return_as="generator")(jobs), "Training", len(jobs)):
         yield from map(_typed, result)
-    if workers > 1 and len(people) >= LARGE_FROM:
-        # Idle workers would keep their memory for five minutes, while the SQL needs it.
+    if workers > 1:
+        # Idle workers would keep their memory for five minutes, and this run's temporary folder for the next.
         get_reusable_executor(reuse=True).shutdown()
     catalogue = pd.DataFrame(_catalogue(study))
     yield _typed(catalogue.assign(record="model", position=range(1, len(catalogue) + 1)))

@@ -51,6 +51,19 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
+def follow_parent() -> None:
+    """For a worker of joblib's, which would print a traceback at Ctrl-C, and outlive a parent that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _load(module: str) -> None:
     import_module(module)
 

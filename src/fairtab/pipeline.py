@@ -14,6 +14,7 @@ from fairtab.config import AuditFile, EngineSource
 from fairtab.dbt import engines, runner
 from fairtab.dbt import project as dbt_project
 from fairtab.dbt.compiled import Compiled
+from fairtab.dbt.memory import require_usable_limit
 from fairtab.dbt.session import SESSION
 from fairtab.errors import UsageError
 from fairtab.findings.results import Results
@@ -45,6 +46,7 @@ def source_name(file: AuditFile) -> str:
 @contextmanager
 def _session() -> Iterator[Path]:
     """Yields a private folder for what must not reach the output."""
+    require_usable_limit()
     with Workspace() as folder, closing(SESSION):
         SESSION.is_plain_dbt = False
         yield folder

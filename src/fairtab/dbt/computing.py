@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from fairtab import progress
+from fairtab import background, progress
 from fairtab.checks.results import Check
 from fairtab.config import Audit, AuditFile, name_key
 from fairtab.config.shared import BLANK_WORDS, METRICS
@@ -98,11 +98,14 @@ def solve_frontiers(counts: pa.Table) -> pa.Table:
 
 def train(file: AuditFile, people: "pd.DataFrame", groups: "pd.DataFrame", results: Path) -> None:
     """The results go to a Parquet file as they come, since a million people's would take a gigabyte."""
+    from joblib import parallel_config
     from pyarrow.parquet import ParquetWriter
 
     from models_ml.training.train import COLUMNS, train
 
-    with as_own_errors(), ParquetWriter(results, pa.schema(COLUMNS)) as writer:
+    # By default, the rows that workers share would go to /dev/shm, and stay there if the run is killed.
+    workers = parallel_config("loky", temp_folder=str(results.parent), initializer=background.follow_parent)
+    with workers, as_own_errors(), ParquetWriter(results, pa.schema(COLUMNS)) as writer:
         for table in train(_plan(file), people, groups, progress.track):
             writer.write_table(table)
 

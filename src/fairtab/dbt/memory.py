@@ -8,9 +8,21 @@ from typing import TypeVar
 
 import duckdb
 
+from fairtab.errors import UsageError
+
 Result = TypeVar("Result")
 
 FURTHER_LIMITS = ("2GB", "3GB")
+
+
+def require_usable_limit() -> None:
+    if (limit := os.environ.get("FAIRTAB_MEMORY")) is None:
+        return
+    try:
+        with duckdb.connect(config={"memory_limit": limit, "temp_directory": ""}) as connection:
+            connection.execute("create table trial as from range(500_000)")
+    except duckdb.Error:
+        raise UsageError(f'FAIRTAB_MEMORY is "{limit}". Give enough, with a unit, as in 8GB.') from None
 
 
 class Memory:

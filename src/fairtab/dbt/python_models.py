@@ -15,7 +15,7 @@ from fairtab.errors import UsageError
 from fairtab.reader.records import scan
 
 BATCH_ROWS = 200_000
-MAX_SUITE_ROWS, MAX_SUITE_VALUES = 20_000_000, 3_000_000
+MAX_SUITE_ROWS, MAX_SUITE_VALUES = 20_000_000, 2_000_000
 
 
 def _audit_file(reading: DuckDBPyRelation) -> AuditFile:

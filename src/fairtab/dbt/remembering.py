@@ -83,12 +83,14 @@ def _wrap_schemas() -> None:
 
 
 @cache
-def _start() -> Bucket:
+def _start() -> Bucket | None:
     _wrap_jinja("_parse", _pickled_tree, pickle.loads)
     _wrap_jinja("compile", marshal.dumps, marshal.loads)
     _wrap_schemas()
+    if not (disk := template_cache()):
+        return None
     # A bucket holds whatever marshal can write.
-    bucket = template_cache().get_bucket(Environment(), " ".join(map(version, MAKERS)), None, "")
+    bucket = disk.get_bucket(Environment(), " ".join(map(version, MAKERS)), None, "")
     _kept.update(bucket.code or {})  # type: ignore[arg-type]
     return bucket
 
@@ -97,7 +99,7 @@ def _start() -> Bucket:
 def remembering() -> Iterator[None]:
     bucket, count = _start(), len(_kept)
     yield
-    if len(_kept) > count:
+    if bucket and len(_kept) > count and (disk := template_cache()):
         bucket.code = _kept  # type: ignore[assignment]
         with suppress(OSError):
-            template_cache().set_bucket(bucket)
+            disk.set_bucket(bucket)

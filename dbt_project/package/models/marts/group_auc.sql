@@ -1,5 +1,5 @@
 -- One row per model with a score, segment, attribute and group. Ties count half, as in the Mann-Whitney statistic.
--- The variance is DeLong's, and the interval is taken on the logit scale.
+-- The variance is DeLong's, and the interval is taken on the logit scale. Limits and p allow for what bins can hide.
 with curves as (
     select
         {{ group_key() }},
@@ -88,7 +88,7 @@ spreads as (
 ),
 
 reference as (
-    select model, segment, attribute, group_name as reference_group, auc, variance
+    select model, segment, attribute, group_name as reference_group, auc, variance, error_bound
     from spreads
     inner join {{ ref('fairtab', 'audit_groups') }} using (attribute, group_name)
     where is_reference
@@ -100,7 +100,8 @@ compared as (
         case when group_name not in (reference_group, '(missing)') then reference_group end as compared_with,
         case when group_name not in (reference_group, '(missing)') then spreads.auc - reference.auc end as gap,
         case when least(spreads.variance, reference.variance) > 1e-15 then spreads.variance + reference.variance end
-            as gap_variance
+            as gap_variance,
+        spreads.error_bound + reference.error_bound as gap_bound
     from spreads
     left join reference using (model, segment, attribute)
 )
@@ -108,12 +109,14 @@ compared as (
 select
     {{ group_key() }},
     auc,
-    auc / (auc + (1 - auc) * spread) as auc_low,
-    auc / (auc + (1 - auc) / spread) as auc_high,
+    case when spread is not null then greatest(auc / (auc + (1 - auc) * spread) - error_bound, 0) end as auc_low,
+    case when spread is not null then least(auc / (auc + (1 - auc) / spread) + error_bound, 1) end as auc_high,
     error_bound,
     compared_with as reference_group,
-    {{ normal_interval('gap', 'gap_variance', 'difference') }},
-    {{ normal_p('gap / sqrt(gap_variance)') }} as p_value
+    gap as difference,
+    gap - {{ z95() }} * sqrt(gap_variance) - gap_bound as difference_low,
+    gap + {{ z95() }} * sqrt(gap_variance) + gap_bound as difference_high,
+    {{ normal_p('(abs(gap) - least(abs(gap), gap_bound)) / sqrt(gap_variance)') }} as p_value
 from compared
 where (select max(n) from areas) > 0
 order by {{ group_key() }}

@@ -9,6 +9,24 @@ with levels as (
     group by model, score, risk
 ),
 
+bins as (
+    select model, flags_low_scores, min(score_min) as bin_min, max(score_max) as bin_max
+    from {{ ref('fairtab', 'labelled_counts') }}
+    where is_flagged is not null and model in (select model from {{ ref('fairtab', 'group_scores') }} where is_binned)
+    group by model, flags_low_scores, score_bin, is_flagged
+),
+
+-- A bin goes by the score at one of its ends, and a band must take in the other too.
+reaches as (
+    select
+        model,
+        case when flags_low_scores then bin_max else bin_min end as score,
+        min(bin_min) as bin_min,
+        max(bin_max) as bin_max
+    from bins
+    group by 1, 2
+),
+
 placed as (
     select
         *,
@@ -17,6 +35,7 @@ placed as (
             as hundredth,
         min(risk) filter (where is_flagged) over (partition by model) as cutoff_risk
     from levels
+    left join reaches using (model, score)
 ),
 
 named as (
@@ -29,8 +48,8 @@ named as (
             partition by model, risk >= cutoff_risk, case when distinct_scores <= 100 then score else hundredth end
         ) as step,
         min(risk) over band as band_end,
-        min(score) over band as band_min,
-        max(score) over band as band_max
+        min(coalesce(bin_min, score)) over band as band_min,
+        max(coalesce(bin_max, score)) over band as band_max
     from placed
     window band as (
         partition by
