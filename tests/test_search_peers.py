@@ -7,12 +7,12 @@ from support import audit
 pytestmark = pytest.mark.slow
 
 
-def searched(folder, cells):
+def searched(folder, cells, **more):
     """A cell has a group, a shift, those flagged and its size."""
     rows = "".join(f"{group},{shift},1,{hits}\n{group},{shift},0,{size - hits}\n" for group, shift, hits, size in cells)
     limits = [{"metric": "selection_rate", "ratio": [0.8, 1.25]}]
     keys = {"count": "n", "outcome": None, "search": ["shift"], "limits": limits}
-    return audit(folder, "group,shift,score,n\n" + rows, "run", "--gate", **keys)
+    return audit(folder, "group,shift,score,n\n" + rows, "run", "--gate", **keys, **more)
 
 
 def blocking(run):
@@ -59,3 +59,12 @@ def test_a_gap_in_every_place_is_found_where_no_one_place_is_sure_and_the_whole_
     # Men's rates, 20% and 40%, at the women's mix of one to three. The third kind of place has no men.
     assert ("group = F and shift held equal", "shift held equal", 88 / 160, pytest.approx(0.35)) in blocking(run)
     assert "(1,320 of 2,400 who share their shift with another group) were flagged, against 35% of others" in run.said
+
+
+@pytest.mark.parametrize(("block", "status"), [(["fail"], 0), (["fail", "inconclusive"], 4)])
+def test_a_real_gap_near_the_limit_is_named_by_the_gate_and_blocks_one_that_demands_proof(tmp_path, block, status):
+    night = [("F", "night", 820, 2000), ("M", "night", 1000, 2000)]
+    run = searched(tmp_path, [*night, *((group, "day", 20000, 40000) for group in "FM")], gate={"block": block})
+    assert (run.status, run.rows("select distinct verdict from findings")) == (status, [("pass",)])
+    assert run.rows("select distinct concern, blocks_gate from concerns") == [("real subgroup gap", bool(status))]
+    assert ("the search found a real gap that may be outside the limits" in run.said) != bool(status)

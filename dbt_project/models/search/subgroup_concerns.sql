@@ -4,7 +4,7 @@
 
 select
     if(verdict = 'fail', 'subgroup', 'real subgroup gap') as concern,
-    verdict = 'fail' and (metric <> 'blank' or blank is null) as blocks_gate,
+    (verdict = 'fail' or blocks_inconclusive) and (metric <> 'blank' or blank is null) as blocks_gate,
     model,
     'all' as segment,
     'search' as attribute,
@@ -25,6 +25,7 @@ select
     if(((rate > peer_rate) = (z > 0)) = is_worse, subgroup, 'others with ' || peers) as worse_off
 from {{ ref('subgroups') }}
 inner join (select model, blank from {{ ref('audit_models') }}) as models using (model)
+cross join (select blocks_inconclusive from {{ ref('audit_settings') }}) as settings
 where
     peers <> 'all'
     and (verdict = 'fail' or (verdict = 'inconclusive' and (differs_from_parents or found_against = 'peers')))

@@ -36,6 +36,8 @@ def decide(results: Results) -> Decision:
             f"The gate passed: {counts['pass']:,} within the limits, {failing}{counts['inconclusive']:,} inconclusive, "
             f"{counts['undefined']:,} undefined."
         )
+        if headlines.concerns(results, "real subgroup gap"):
+            first += " Besides, the search found a real gap that may be outside the limits."
         if counts["pass"] < counts.total() or headlines.has_concerns(results):
             first += " That is no all-clear: see above for what is open."
     parts = [(first, [_line(results, row) for row in blocking])]
