@@ -9,22 +9,21 @@ with levels as (
     group by model, score, risk
 ),
 
+-- A bin goes by the score at one of its ends, and a band must take in the other too.
 bins as (
-    select model, flags_low_scores, min(score_min) as bin_min, max(score_max) as bin_max
+    select
+        model,
+        case when flags_low_scores then max(score_max) else min(score_min) end as score,
+        min(score_min) as bin_min,
+        max(score_max) as bin_max
     from {{ ref('fairtab', 'labelled_counts') }}
     where is_flagged is not null and model in (select model from {{ ref('fairtab', 'group_scores') }} where is_binned)
     group by model, flags_low_scores, score_bin, is_flagged
 ),
 
--- A bin goes by the score at one of its ends, and a band must take in the other too.
 reaches as (
-    select
-        model,
-        case when flags_low_scores then bin_max else bin_min end as score,
-        min(bin_min) as bin_min,
-        max(bin_max) as bin_max
-    from bins
-    group by 1, 2
+    select model, score, min(bin_min) as bin_min, max(bin_max) as bin_max from bins
+    group by model, score
 ),
 
 placed as (
