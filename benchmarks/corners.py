@@ -116,10 +116,12 @@ def _checked(values: int) -> Corner:
     return Corner(20 * MILLION, keys, (f"number % {values} / 7 as checked",))
 
 
-def _trained(rows: int) -> Corner:
+def _trained(rows: int, numbers: int, categories: int = 0, **training: int) -> Corner:
     mitigations = {name: {"group": "sex"} for name in ("group_thresholds", "threshold_optimizer", "reweighing")}
-    keys = {"challengers": {"features": [f"score_{k}" for k in range(4)]}, "mitigations": mitigations}
-    return Corner(rows, keys, _scores(4))
+    features = [f"score_{k}" for k in range(numbers)] + [f"c{k}" for k in range(categories)]
+    labels = (_label(f"c{k}", 30, 10 + k) for k in range(categories))
+    keys = {"challengers": {"features": features}, "mitigations": mitigations, "training": training}
+    return Corner(rows, keys, (*_scores(numbers), *labels))
 
 
 # Each is just below a limit, and just past it.
@@ -134,5 +136,6 @@ LIMITS = {
     "20 group columns, 50 intersections": (_grouped(20), _grouped(21)),
     "20 amounts, 5,000 cells": (_paid(20), _paid(21)),
     "20,000,000 rows and 2,000,000 values for a suite": (_checked(2 * MILLION), _checked(2 * MILLION + 1)),
-    "1,000,000 people to train on": (_trained(MILLION), _trained(MILLION + 1)),
+    "1,000,000 people to train on": (_trained(MILLION, 4), _trained(MILLION + 1, 4)),
+    "20,000,000 people times features": (_trained(MILLION, 10, 10, folds=2), _trained(MILLION, 11, 10)),
 }

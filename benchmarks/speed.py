@@ -26,7 +26,7 @@ HERE = Path(__file__).resolve().parent
 WORK = HERE / "work"
 MILLION = 1_000_000
 # A run of fairtab that passes either is ended, and so is the benchmark.
-MOST_BYTES, MOST_SECONDS = 4e9, 900
+MOST_BYTES, MOST_SECONDS = 4e9, 1800
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,14 @@ expectations:
         training takes at most 1,000,000 people, and this audit has {value}.
         Run with --no-train to audit everyone, or train on a sample, as in keep: {{sample: hash(ID_COLUMN) % 10 = 0}}.
   - type: expect_column_values_to_be_between
+    kwargs: {column: people_times_features, max_value: 20000000}
+    meta:
+      name: at most 20,000,000 people times features to train on
+      is_limit: true
+      message: |-
+        people times features and controls make {value} values, and training takes at most 20,000,000.
+        Use fewer features, run with --no-train, or train on a sample, as in keep: {{sample: hash(ID_COLUMN) % 10 = 0}}.
+  - type: expect_column_values_to_be_between
     kwargs: {column: scattered_values, max_value: 50}
     meta:
       name: "{column}: values are common enough to search"

@@ -3,7 +3,10 @@
 import os
 import subprocess
 import tempfile
+import threading
 import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import numpy as np
@@ -15,7 +18,9 @@ from support import BIN, assert_same_tables, audit, command, lay_out, places_hol
 from fairtab.dbt import python_models
 from fairtab.dbt.memory import Memory
 from fairtab.template_cache import template_cache
-from models_ml.training import train
+from models_ml.features import build_features
+from models_ml.settings import Feature
+from models_ml.training import estimators, train
 
 MARK = "zq7marker"
 PEOPLE = pd.DataFrame({"group": [MARK, "b", "b"] * 60, "score": [k / 180 for k in range(180)]})
@@ -30,6 +35,42 @@ def test_a_statement_that_cannot_spill_gets_more_memory_unless_the_user_set_the_
             Memory().run(database, database.sql(query).fetchall)
         monkeypatch.delenv("FAIRTAB_MEMORY")
         assert Memory().run(database, database.sql(query).fetchall) == [(5_000_000,)]
+
+
+def test_statements_that_crowd_each_other_take_turns_before_they_get_more():
+    memory, running, all_started = Memory(), [], threading.Event()
+
+    def statement():
+        running.append(1)
+        if len(running) == 3:
+            all_started.set()
+        all_started.wait(10)
+        is_crowded = len(running) > 1
+        time.sleep(0.02)
+        running.pop()
+        if is_crowded:
+            raise duckdb.OutOfMemoryException
+        return "done"
+
+    with duckdb.connect(config={"memory_limit": "20MiB"}) as database, ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(memory.run, [database.cursor() for _ in range(3)], [statement] * 3)) == ["done"] * 3
+        assert database.sql("select current_setting('memory_limit')").fetchall() == [("20.0 MiB",)]
+
+
+@pytest.mark.parametrize("kind", ["tree", "polynomial_logistic"])
+def test_a_wide_table_is_never_spread_whole_and_its_sample_keeps_a_rare_outcome(monkeypatch, kind):
+    monkeypatch.setattr(estimators, "MAX_FITTED_VALUES", 100_000)
+    rows, names, columns = 60_000, list("abc"), {"tree": 90, "polynomial_logistic": 189}[kind]
+    people = pd.DataFrame(np.random.default_rng(0).integers(30, size=(rows, 3)), columns=names)
+    described = tuple(Feature(name, name, bands=(), is_category=True, may_be_decisive=False) for name in names)
+    challenger = estimators.built_in(kind, kind, build_features(people, described, []), 0)
+    tracemalloc.start()
+    try:
+        fitted = challenger.configured({}).fit(challenger.features.matrix, np.arange(rows) == 1)
+        scores, peak = fitted.scores(challenger.features.matrix), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (len(scores), list(fitted.classes_), peak < rows * columns * 8 / 2) == (rows, [0, 1], True)
 
 
 @pytest.mark.slow
@@ -62,11 +103,12 @@ def test_a_column_too_large_for_a_suite_is_refused(tmp_path, monkeypatch, limit,
 
 
 @pytest.mark.parametrize(
-    ("people", "columns", "workers"), [(500, 15, 1), (50_000, 15, 16), (10**6, 15, 2), (10**6, 60, 1)]
+    ("people", "columns", "widest", "workers"),
+    [(500, 15, 20, 1), (50_000, 15, 20, 16), (50_000, 15, 5000, 2), (10**6, 15, 20, 1)],
 )
-def test_more_cores_take_no_more_memory_for_a_large_training(monkeypatch, people, columns, workers):
+def test_more_cores_take_no_more_memory_for_a_large_training(monkeypatch, people, columns, widest, workers):
     monkeypatch.setattr(train, "cpu_count", lambda: 16)
-    assert train.workers_for(people, columns) == workers
+    assert train.workers_for(people, columns, widest) == workers
 
 
 @pytest.mark.parametrize("limit", ["8", "1KB", "1MB", "plenty"])

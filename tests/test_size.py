@@ -65,6 +65,16 @@ def test_the_limit_on_cells_counts_models(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_limit_on_training_counts_features(tmp_path):
+    number, features = np.arange(200_001), [f"f{k}" for k in range(100)]
+    people = pd.DataFrame(
+        {"group": number % 2, "score": number % 3, "outcome": number // 2 % 2} | dict.fromkeys(features, 1)
+    )
+    run = audit(tmp_path, people, challengers={"features": features})
+    assert (run.status, "make 20,000,100 values, and training takes at most 20,000,000" in run.said) == (2, True)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("places", "status"), [(100, 2), (2, 0)])
 def test_many_models_of_a_large_table_are_refused_before_all_are_counted(tmp_path, monkeypatch, places, status):
     monkeypatch.setattr(pipeline, "LARGE_SOURCE_BYTES", 0)

@@ -20,7 +20,7 @@ from models_ml.arrays import Bools, Floats, Ints
 from models_ml.features import Features
 from models_ml.settings import Mitigation, Payoff
 from models_ml.training.deciding import Cutoff, Decider
-from models_ml.training.estimators import Weighted, preparation
+from models_ml.training.estimators import Weighted, most_rows, preparation
 from models_ml.training.selection import inner_folds, tuning_rows
 from models_ml.training.study import Study
 
@@ -197,7 +197,7 @@ class Search:
     def _fit(self, chosen: Row, unlabelled: Ints) -> Decider:
         study, features = self.study, self.features.only(self._subsets[chosen["description"]])
         pipeline = Pipeline([("prepare", _preparation(chosen["picked"], features)), ("model", _logistic())])
-        fitted = Weighted(pipeline).fit(
+        fitted = Weighted(pipeline, most_rows("alternative", features)).fit(
             features.matrix[self.train], study.outcomes[self.train], study.weights[self.train]
         )
         # People with no outcome are decided on too, so the share is held over them all.

@@ -7,11 +7,11 @@ from scipy.special import expit, logit
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import StandardScaler
 
-from models_ml.arrays import Bools, Floats, Ints, resample_by_weight
+from models_ml.arrays import Bools, Floats, Ints, evenly_spaced, in_batches, resample_by_weight
 from models_ml.features import Features
 from models_ml.mitigation.adversarial import Adversarial, forward
 from models_ml.settings import Mitigation
-from models_ml.training.estimators import Weighted, preparation
+from models_ml.training.estimators import Weighted, most_rows, preparation
 
 People = tuple[Bools, Ints, Floats]
 """Everyone's outcome, group and weight."""
@@ -32,7 +32,8 @@ class NetworkScorer:
         self.prepare, self.layers, self.offset = prepare, layers, offset
 
     def scores(self, matrix: Floats) -> Floats:
-        return np.asarray(expit(forward(self.layers, self.prepare.transform(matrix))[-1][:, 0] + self.offset)).round(12)
+        logits = in_batches(lambda batch: forward(self.layers, self.prepare.transform(batch))[-1][:, 0], matrix)
+        return np.asarray(expit(logits + self.offset)).round(12)
 
 
 class Mixture:
@@ -52,6 +53,7 @@ def adversarial(
     features: Features, train: Ints, people: People, keys: Mitigation, cutoff: float, seed: int
 ) -> NetworkScorer:
     """The adversary watches decisions at a chance of a half, so the outcomes are weighted to put the cut-off there."""
+    train = train[evenly_spaced(people[0][train], most_rows("adversarial", features))]
     outcomes, groups, weights = people[0][train], people[1][train], people[2][train]
     prepare = preparation(features, StandardScaler(), max_levels=30, is_dense=True).fit(features.matrix[train])
     matrix = prepare.transform(features.matrix[train])

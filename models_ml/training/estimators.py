@@ -27,7 +27,7 @@ from sklearn.preprocessing import (
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import has_fit_parameter
 
-from models_ml.arrays import Bools, Floats, resample_by_weight
+from models_ml.arrays import Bools, Floats, evenly_spaced, in_batches, resample_by_weight
 from models_ml.errors import UnfitSetting
 from models_ml.features import Features
 from models_ml.settings import Estimator
@@ -37,6 +37,8 @@ SMALLEST_LEVEL = 10
 # Finding neighbours, and fitting every pair of features, grow too fast for more.
 MAX_NEIGHBOUR_ROWS = 10_000
 MAX_POLYNOMIAL_ROWS = 50_000
+# Rows times prepared columns. A fit holds several copies of them.
+MAX_FITTED_VALUES = 16_000_000
 
 DESCRIPTIONS = {
     "majority": "always predicts the commoner outcome",
@@ -57,9 +59,9 @@ class Weighted(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.max_rows = max_rows
 
     def fit(self, matrix: Floats, outcomes: Bools, sample_weight: Floats | None = None) -> Self:
-        step = -(-len(outcomes) // (self.max_rows or len(outcomes)))
-        matrix, outcomes = np.asarray(matrix)[::step], np.asarray(outcomes, dtype=int)[::step]
-        weights = np.ones(len(outcomes)) if sample_weight is None else np.asarray(sample_weight)[::step]
+        rows = evenly_spaced(np.asarray(outcomes), self.max_rows)
+        matrix, outcomes = np.asarray(matrix)[rows], np.asarray(outcomes, dtype=int)[rows]
+        weights = np.ones(len(outcomes)) if sample_weight is None else np.asarray(sample_weight)[rows]
         self.fitted_ = clone(self.pipeline)
         if isinstance(model := self.fitted_[-1], KNeighborsClassifier):
             model.n_neighbors = min(model.n_neighbors, max(1, len(outcomes) // 2))
@@ -78,7 +80,7 @@ class Weighted(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def scores(self, matrix: Floats) -> Floats:
         # Rounding keeps people with the same features tied, whatever the order of the sums behind their scores.
-        return np.asarray(self.fitted_.predict_proba(matrix) @ self.classes_, dtype=float).round(12)
+        return np.asarray(in_batches(self.fitted_.predict_proba, matrix) @ self.classes_, dtype=float).round(12)
 
     def predict(self, matrix: Floats) -> Any:
         return (self.scores(matrix) >= 0.5).astype(int)
@@ -143,11 +145,33 @@ def _family(kind: str, features: Features, seed: int) -> tuple[Any, Any, dict[st
     return prepared, boosting, {"max_leaf_nodes": [4, 16]}
 
 
+def prepared_columns(kind: str, features: Features) -> int:
+    """About how many values a fit of this kind holds for each row."""
+
+    def spread(max_levels: int) -> int:
+        return len(features.numbers) + sum(min(len(levels), max_levels) for levels in features.levels.values())
+
+    match kind:
+        case "majority" | "boosting":
+            return len(features.names)
+        case "logistic" | "spline_logistic":
+            # A curve takes five columns, and a matrix that is under a fifth full is held sparse.
+            return min(spread(100), 5 * len(features.names)) + 4 * len(features.numbers) * (kind != "logistic")
+        case "polynomial_logistic":
+            return spread(6) * (spread(6) + 3) // 2
+    return spread(30)
+
+
+def most_rows(kind: str, features: Features) -> int:
+    """Past so many rows, a fit takes a sample."""
+    in_memory = MAX_FITTED_VALUES // prepared_columns(kind, features)
+    return min(in_memory, {"knn": MAX_NEIGHBOUR_ROWS, "polynomial_logistic": MAX_POLYNOMIAL_ROWS}.get(kind, in_memory))
+
+
 def built_in(name: str, kind: str, features: Features, seed: int) -> Challenger:
     prepare, model, grid = _family(kind, features, seed)
-    max_rows = {"knn": MAX_NEIGHBOUR_ROWS, "polynomial_logistic": MAX_POLYNOMIAL_ROWS}.get(kind)
     pipeline = Pipeline([("prepare", prepare), ("model", model)])
-    return Challenger(name, kind, DESCRIPTIONS[kind], features, Weighted(pipeline, max_rows), grid)
+    return Challenger(name, kind, DESCRIPTIONS[kind], features, Weighted(pipeline, most_rows(kind, features)), grid)
 
 
 def _typed(value: Any) -> Any:

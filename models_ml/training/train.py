@@ -11,14 +11,15 @@ from joblib.externals.loky import get_reusable_executor
 
 from models_ml.settings import Plan
 from models_ml.training import requirements, splits
+from models_ml.training.estimators import MAX_FITTED_VALUES, prepared_columns
 from models_ml.training.fitting import fit_split
 from models_ml.training.proxies import proxies
 from models_ml.training.study import Study, build_study
 
 # Below this, starting worker processes costs more than it saves.
 PARALLEL_FROM = 2_000
-# Each worker holds everyone, so on a machine with many cores it is this that bounds the memory.
-VALUES_IN_ALL_WORKERS = 32_000_000
+# Each worker holds everyone and one fit, so on a machine with many cores it is this that bounds the memory.
+VALUES_IN_ALL_WORKERS = 48_000_000
 
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
@@ -58,7 +59,8 @@ def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) 
         requirements.require_outcomes(study, split.train, " to fit to")
     for name, mitigation in plan.mitigations.items():
         requirements.require_groups(study, fits, name, mitigation)
-    workers = workers_for(*people.shape) if len(fits) > 1 and study.challengers else 1
+    widths = [prepared_columns(each.kind, each.features) for each in study.challengers]
+    workers = workers_for(*people.shape, max(widths)) if len(fits) > 1 and widths else 1
     jobs = [delayed(fit_split)(study, split) for split in fits]
     jobs += [delayed(proxies)(study, attribute) for attribute in plan.groups if study.challengers]
     for result in track(Parallel(workers, return_as="generator")(jobs), "Training", len(jobs)):
@@ -70,8 +72,9 @@ def train(plan: Plan, people: pd.DataFrame, groups: pd.DataFrame, track: Track) 
     yield _typed(catalogue.assign(record="model", position=range(1, len(catalogue) + 1)))
 
 
-def workers_for(people: int, columns: int) -> int:
-    fitting = min(int(cpu_count()), VALUES_IN_ALL_WORKERS // (people * columns))
+def workers_for(people: int, columns: int, widest_fit: int) -> int:
+    values = people * columns + min(people * widest_fit, MAX_FITTED_VALUES)
+    fitting = min(int(cpu_count()), VALUES_IN_ALL_WORKERS // values)
     return max(1, fitting) if people >= PARALLEL_FROM else 1
 
 

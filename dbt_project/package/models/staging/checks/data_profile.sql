@@ -17,6 +17,10 @@ where excluded > 0
 {% if is_training() %}
     union all
     select 'people_to_train', null, coalesce(sum(people), 0), null, null, null from audited
+    union all
+    select
+        'people_times_features', null, coalesce(sum(people), 0) * {{ predictor_columns() | length }}, null, null, null
+    from audited
 {% endif %}
 
 {% if audit.get('search') %}
