@@ -1,6 +1,7 @@
 """Array types, and the ways to take some of an array's rows."""
 
 from collections.abc import Callable
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,16 @@ def resample_by_weight(weights: Floats) -> Ints:
     return np.searchsorted(ends, np.arange(len(weights)) + 0.5).astype(np.int64)
 
 
-def evenly_spaced(outcomes: Bools, most: int | None) -> Ints:
-    """About `most` row numbers at most. Each outcome is sampled apart, so that a rare one is never lost."""
-    step = -(-len(outcomes) // (most or len(outcomes)))
-    return np.sort(np.concatenate([np.flatnonzero(outcomes == side)[::step] for side in (False, True)]))
+def evenly_spaced(outcomes: Bools, most: int | None) -> tuple[Ints, Floats]:
+    """About `most` row numbers at most, and how many rows each stands for. A rare outcome is thinned less."""
+    most = most or len(outcomes)
+    taken, stands_for = [], np.ones(len(outcomes))
+    for side in (False, True):
+        own = np.flatnonzero(outcomes == side)
+        stands_for[own] = step = max(1, min(ceil(len(outcomes) / most), ceil(4 * len(own) / most)))
+        taken.append(own[::step])
+    rows = np.sort(np.concatenate(taken))
+    return rows, stands_for[rows]
 
 
 def in_batches(score: Callable[[Floats], Floats], matrix: Floats) -> Floats:

@@ -73,6 +73,18 @@ def test_a_wide_table_is_never_spread_whole_and_its_sample_keeps_a_rare_outcome(
     assert (len(scores), list(fitted.classes_), peak < rows * columns * 8 / 2) == (rows, [0, 1], True)
 
 
+def test_a_fit_to_a_sample_learns_a_rare_outcome_at_its_true_rate(monkeypatch):
+    monkeypatch.setattr(estimators, "MAX_FITTED_VALUES", 2000)
+    place = np.arange(40_000) % 10
+    outcomes = np.arange(40_000) % 1000 == 0
+    described = (Feature("place", "place", bands=(), is_category=False, may_be_decisive=False),)
+    order = np.argsort(place, kind="stable")
+    features = build_features(pd.DataFrame({"place": place[order]}), described, [])
+    fitted = estimators.built_in("tree", "tree", features, 0).configured({}).fit(features.matrix, outcomes[order])
+    assert fitted.fitted_[-1].tree_.n_node_samples[0] == 39_960 // 20 + 40
+    assert fitted.scores(np.array([[0.0], [5.0]])) == pytest.approx([40 / 4000, 0], rel=0.02)
+
+
 @pytest.mark.slow
 def test_the_template_cache_changes_no_result_and_holds_nothing_of_an_audit(tmp_path):
     (temporary := tmp_path / "temporary").mkdir()

@@ -7,12 +7,12 @@ from support import audit
 pytestmark = pytest.mark.slow
 
 
-def searched(folder, cells, **more):
+def searched(folder, cells, *arguments, **more):
     """A cell has a group, a shift, those flagged and its size."""
     rows = "".join(f"{group},{shift},1,{hits}\n{group},{shift},0,{size - hits}\n" for group, shift, hits, size in cells)
     limits = [{"metric": "selection_rate", "ratio": [0.8, 1.25]}]
     keys = {"count": "n", "outcome": None, "search": ["shift"], "limits": limits}
-    return audit(folder, "group,shift,score,n\n" + rows, "run", "--gate", **keys, **more)
+    return audit(folder, "group,shift,score,n\n" + rows, "run", "--gate", *arguments, **keys, **more)
 
 
 def blocking(run):
@@ -68,3 +68,15 @@ def test_a_real_gap_near_the_limit_is_named_by_the_gate_and_blocks_one_that_dema
     assert (run.status, run.rows("select distinct verdict from findings")) == (status, [("pass",)])
     assert run.rows("select distinct concern, blocks_gate from concerns") == [("real subgroup gap", bool(status))]
     assert ("the search found a real gap that may be outside the limits" in run.said) != bool(status)
+
+
+@pytest.mark.parametrize(("men_at_night", "status"), [(950, 4), (500, 0)])
+def test_a_failure_that_is_let_through_hides_no_wider_one(tmp_path, men_at_night, status):
+    def release(folder, men, *more):
+        cells = [("F", "day", 7200, 20000), ("M", "day", 10500 - men, 20000), ("F", "night", 360, 1000)]
+        return searched(folder, [*cells, ("M", "night", men, 1000)], *more, flag_is="favourable")
+
+    before = release(tmp_path / "before", 500)
+    after = release(tmp_path / "after", men_at_night, "--baseline", str(before.out))
+    expected = [("group = F and shift = night", "shift = night", 0.36, 0.95)] if status else []
+    assert (before.status, after.status, [row for row in blocking(after) if "= F" in row[0]]) == (4, status, expected)

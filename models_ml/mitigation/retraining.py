@@ -53,8 +53,9 @@ def adversarial(
     features: Features, train: Ints, people: People, keys: Mitigation, cutoff: float, seed: int
 ) -> NetworkScorer:
     """The adversary watches decisions at a chance of a half, so the outcomes are weighted to put the cut-off there."""
-    train = train[evenly_spaced(people[0][train], most_rows("adversarial", features))]
-    outcomes, groups, weights = people[0][train], people[1][train], people[2][train]
+    taken, stands_for = evenly_spaced(people[0][train], most_rows("adversarial", features))
+    train = train[taken]
+    outcomes, groups, weights = people[0][train], people[1][train], people[2][train] * stands_for
     prepare = preparation(features, StandardScaler(), max_levels=30, is_dense=True).fit(features.matrix[train])
     matrix = prepare.transform(features.matrix[train])
     network = Adversarial(matrix.shape[1], int(people[1].max()) + 1, keys, seed)

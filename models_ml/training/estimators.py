@@ -59,9 +59,9 @@ class Weighted(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.max_rows = max_rows
 
     def fit(self, matrix: Floats, outcomes: Bools, sample_weight: Floats | None = None) -> Self:
-        rows = evenly_spaced(np.asarray(outcomes), self.max_rows)
+        rows, stands_for = evenly_spaced(np.asarray(outcomes), self.max_rows)
         matrix, outcomes = np.asarray(matrix)[rows], np.asarray(outcomes, dtype=int)[rows]
-        weights = np.ones(len(outcomes)) if sample_weight is None else np.asarray(sample_weight)[rows]
+        weights = stands_for if sample_weight is None else stands_for * np.asarray(sample_weight)[rows]
         self.fitted_ = clone(self.pipeline)
         if isinstance(model := self.fitted_[-1], KNeighborsClassifier):
             model.n_neighbors = min(model.n_neighbors, max(1, len(outcomes) // 2))

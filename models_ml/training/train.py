@@ -95,7 +95,9 @@ def _catalogue(study: Study) -> Iterator[dict[str, Any]]:
     }
     plain["is_random"] = False if is_by_score else None
     for challenger in study.challengers:
-        yield {**plain, "model": challenger.name, "description": challenger.description}
+        most = challenger.estimator.max_rows or len(study.outcomes)
+        sample = f", fitted to at most about {most:,} rows" if most < len(study.outcomes) else ""
+        yield {**plain, "model": challenger.name, "description": challenger.description + sample}
     if plan.challengers:
         yield {**plain, "model": "best", "description": "the challenger that each fold's own tuning picked"}
         if plan.supplied:

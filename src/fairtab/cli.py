@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -179,6 +180,11 @@ def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     background.collect_seldom()
     status = execute(use_worker=True)
+    if status == INTERRUPTED:
+        # Python waits for dbt's threads, and one that has lost its workers may never end.
+        deadline = threading.Timer(5, os._exit, [status])
+        deadline.daemon = True
+        deadline.start()
     # Nothing needs finalising, and walking dbt's objects on the way out takes half a second.
     gc.freeze()
     sys.exit(status)

@@ -29,11 +29,17 @@ simpler as (
     select *, unnest(if(len(place) = 2, [place[1:1], place[2:2], []], [[]])) as wider from sure
 ),
 
+-- A failure does not tell of a surely wider one, which would be let through with it.
 repeated as (
     select simpler.model, simpler.metric, simpler.conditions, simpler.peer_codes
     from simpler
     inner join told using (model, metric, code, is_worse)
-    where told.place = simpler.wider and (told.tells_failure or simpler.verdict <> 'fail')
+    where
+        told.place = simpler.wider
+        and (simpler.verdict <> 'fail' or (
+            told.tells_failure
+            and (simpler.sure_ratio < told.ratio or simpler.sure_difference > abs(told.difference)) is not true
+        ))
 ),
 
 -- In one place, one group's gain is another's loss. The loss is listed, if it is as grave.

@@ -36,6 +36,10 @@ select
     {%- for side in ['low', 'high'] %}
         difference + (({{ mover_difference(side) }}) - difference) * {{ z95() }} / critical_z as difference_{{ side }},
     {%- endfor %}
+    -- The gap by each limit's measure, whichever way it goes, and the narrowest that its interval allows.
+    least(rate, reference_rate) / nullif(greatest(rate, reference_rate), 0) as ratio,
+    min(least(value_high, 1 / nullif(value_low, 0))) filter (measure = 'ratio') as sure_ratio,
+    max(greatest(value_low, -value_high)) filter (measure <> 'ratio') as sure_difference,
     case
         when bool_or(is_significant and {{ is_outside_limits() }}) then 'fail'
         when bool_and(coalesce({{ is_within_limits() }}, false)) then 'pass'

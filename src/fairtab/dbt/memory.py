@@ -22,7 +22,7 @@ def require_usable_limit() -> None:
         with duckdb.connect(config={"memory_limit": limit, "temp_directory": ""}) as connection:
             connection.execute("create table trial as from range(500_000)")
     except duckdb.Error:
-        raise UsageError(f'FAIRTAB_MEMORY is "{limit}". Give enough, with a unit, as in 8GB.') from None
+        raise UsageError(f'FAIRTAB_MEMORY is "{limit}". Give 100MB or more, with a unit, as in 8GB.') from None
 
 
 class Memory:
