@@ -53,7 +53,7 @@ def test_bins_leave_nobody_outside_their_band_and_no_auc_outside_its_limits(tmp_
         exact = roc_auc_score(*people[people.group == name][["outcome", "score"]].T.to_numpy())
         assert abs(auc - exact) <= bound
         assert low is None if name == "packed" else low <= auc - bound < auc + bound <= high
-    assert "Scores too close to order: may be off by 0.50" in (run.out / "report.html").read_text()
+    assert "Scores too close to order:<br>may be off by 0.50" in (run.out / "report.html").read_text()
 
 
 @pytest.mark.slow
