@@ -245,5 +245,15 @@ def test_the_search_of_the_false_positive_rate_alone(tmp_path):
     keys |= {"source": str(COMPAS), "prepare": str(CHECKOUT / keys["prepare"]), "expectations": None}
     limits = [{"metric": "false_positive_rate", "ratio": [0.8, 1.25]}]
     run = audit(tmp_path, None, "run", "--no-train", **keys | {"limits": limits}).ok()
-    assert run.one("select candidates, significant, listed from subgroup_searches") == (297, 181, 19)
-    assert run.one("select count(*) from subgroups where is_worse") == 7
+    assert run.rows("select candidates, significant from subgroup_searches") == [(297, 181)]
+    assert run.rows("select count(*), count(*) filter (is_worse) from subgroups where found_against = 'everyone'") == [
+        (19, 7)
+    ]
+    # The gap between young and old is far wider among those with no priors than among everyone.
+    young, old = run.rows(
+        "select avg((decile_score >= 5)::int) from subjects where excluded_by is null and two_year_recid = 0"
+        " and priors_count = 0 and age_cat <> '25 - 45' group by age_cat order by age_cat desc"
+    )
+    assert run.rows("select subgroup, rate, peer_rate from subgroups where found_against = 'peers'") == [
+        ("age_cat = Less than 25 and priors = none", pytest.approx(young[0]), pytest.approx(old[0]))
+    ]
