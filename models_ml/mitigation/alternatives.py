@@ -61,7 +61,7 @@ class Points(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _preparation(family: str, features: Features) -> Any:
-    return preparation(features, Points() if family == "scorecard" else StandardScaler(), max_levels=30, is_dense=True)
+    return preparation("alternative", features, Points() if family == "scorecard" else StandardScaler())
 
 
 def _key(name: str) -> str:

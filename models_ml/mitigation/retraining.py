@@ -56,7 +56,7 @@ def adversarial(
     taken, stands_for = evenly_spaced(people[0][train], most_rows("adversarial", features))
     train = train[taken]
     outcomes, groups, weights = people[0][train], people[1][train], people[2][train] * stands_for
-    prepare = preparation(features, StandardScaler(), max_levels=30, is_dense=True).fit(features.matrix[train])
+    prepare = preparation("adversarial", features, StandardScaler()).fit(features.matrix[train])
     matrix = prepare.transform(features.matrix[train])
     network = Adversarial(matrix.shape[1], int(people[1].max()) + 1, keys, seed)
     network.fit(matrix, outcomes.astype(float), groups, weights * np.where(outcomes, 1 - cutoff, cutoff))

@@ -39,6 +39,14 @@ MAX_NEIGHBOUR_ROWS = 10_000
 MAX_POLYNOMIAL_ROWS = 50_000
 # Rows times prepared columns. A fit holds several copies of them.
 MAX_FITTED_VALUES = 16_000_000
+# The most columns that one category becomes, by the kind of fit.
+MAX_LEVELS = {
+    **dict.fromkeys(["logistic", "spline_logistic", "own"], 100),
+    **dict.fromkeys(["tree", "adversarial", "alternative"], 30),
+    "knn": 20,
+    "polynomial_logistic": 6,
+}
+SPARSE_KINDS = {"logistic", "spline_logistic"}
 
 DESCRIPTIONS = {
     "majority": "always predicts the commoner outcome",
@@ -101,17 +109,20 @@ class Challenger:
         return estimator
 
 
-def preparation(features: Features, *number_steps: Any, max_levels: int = 100, is_dense: bool = False) -> Any:
+def preparation(kind: str, features: Features, *number_steps: Any) -> Any:
     """Blank numbers become the median and get a marker; categories become one column for each level."""
     numbers = make_pipeline(
         SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True), *number_steps
     )
     categories = OneHotEncoder(
-        drop="if_binary", handle_unknown="infrequent_if_exist", min_frequency=SMALLEST_LEVEL, max_categories=max_levels
+        drop="if_binary",
+        handle_unknown="infrequent_if_exist",
+        min_frequency=SMALLEST_LEVEL,
+        max_categories=MAX_LEVELS[kind],
     )
     return ColumnTransformer(
         [("numbers", numbers, features.numbers), ("categories", categories, features.categories)],
-        sparse_threshold=0 if is_dense else 0.2,
+        sparse_threshold=0.2 if kind in SPARSE_KINDS else 0,
     )
 
 
@@ -121,19 +132,19 @@ def _family(kind: str, features: Features, seed: int) -> tuple[Any, Any, dict[st
         case "majority":
             return FunctionTransformer(), DummyClassifier(strategy="most_frequent"), {}
         case "logistic":
-            return preparation(features, StandardScaler()), logistic, {"C": [0.1, 10.0]}
+            return preparation(kind, features, StandardScaler()), logistic, {"C": [0.1, 10.0]}
         case "spline_logistic":
             # The inverse hyperbolic sine spreads the knots over skewed counts and amounts.
             curves = FunctionTransformer(np.arcsinh), SplineTransformer(n_knots=4, include_bias=False)
-            return preparation(features, *curves), logistic, {"C": [0.3, 3.0]}
+            return preparation(kind, features, *curves), logistic, {"C": [0.3, 3.0]}
         case "polynomial_logistic":
-            prepared = preparation(features, StandardScaler(), max_levels=6, is_dense=True)
+            prepared = preparation(kind, features, StandardScaler())
             return make_pipeline(prepared, PolynomialFeatures(include_bias=False)), logistic, {"C": [0.01, 0.3]}
         case "tree":
             tree = DecisionTreeClassifier(min_samples_leaf=20, random_state=seed)
-            return preparation(features, is_dense=True, max_levels=30), tree, {"max_depth": [3, 5]}
+            return preparation(kind, features), tree, {"max_depth": [3, 5]}
         case "knn":
-            prepared = preparation(features, StandardScaler(), max_levels=20, is_dense=True)
+            prepared = preparation(kind, features, StandardScaler())
             return prepared, KNeighborsClassifier(), {"n_neighbors": [25, 75]}
     codes = OrdinalEncoder(
         handle_unknown="use_encoded_value", unknown_value=np.nan, min_frequency=SMALLEST_LEVEL, max_categories=250
@@ -147,19 +158,13 @@ def _family(kind: str, features: Features, seed: int) -> tuple[Any, Any, dict[st
 
 def prepared_columns(kind: str, features: Features) -> int:
     """About how many values a fit of this kind holds for each row."""
-
-    def spread(max_levels: int) -> int:
-        return len(features.numbers) + sum(min(len(levels), max_levels) for levels in features.levels.values())
-
-    match kind:
-        case "majority" | "boosting":
-            return len(features.names)
-        case "logistic" | "spline_logistic":
-            # A curve takes five columns, and a matrix that is under a fifth full is held sparse.
-            return min(spread(100), 5 * len(features.names)) + 4 * len(features.numbers) * (kind != "logistic")
-        case "polynomial_logistic":
-            return spread(6) * (spread(6) + 3) // 2
-    return spread(30)
+    if kind not in MAX_LEVELS:
+        return len(features.names)
+    spread = len(features.numbers) + sum(min(len(levels), MAX_LEVELS[kind]) for levels in features.levels.values())
+    if kind in SPARSE_KINDS:
+        # A matrix that is under a fifth full is held sparse, and a curve takes four more columns.
+        return min(spread, 5 * len(features.names)) + 4 * len(features.numbers) * (kind == "spline_logistic")
+    return spread * (spread + 3) // 2 if kind == "polynomial_logistic" else spread
 
 
 def most_rows(kind: str, features: Features) -> int:
@@ -207,6 +212,6 @@ def users_own(name: str, keys: Estimator, features: Features, seed: int, folder:
         raise UnfitSetting(f"`challengers.estimators.{name}`: {keys.class_path} cannot be used: {error}") from None
     if model.get_params().get("random_state", seed) is None:
         model.set_params(random_state=seed)
-    prepare = preparation(features, *([StandardScaler()] if keys.scale else []), is_dense=True)
+    prepare = preparation("own", features, *([StandardScaler()] if keys.scale else []))
     pipeline = Pipeline([("prepare", prepare), ("model", model)])
     return Challenger(name, "own", class_name, features, Weighted(pipeline), grid)
