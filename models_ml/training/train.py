@@ -104,7 +104,7 @@ def _catalogue(study: Study) -> Iterator[dict[str, Any]]:
             words = f"the same pick, set to flag the share that {next(iter(plan.supplied))} flags"
             yield {**plain, "model": "best_matched", "description": words, "has_curves": False, "is_random": None}
         if not plan.holdout:
-            words = "the pick, fitted to and scored on everyone (in-sample)"
+            words = "the pick, fitted with nobody held out (in-sample)"
             yield {**plain, "model": "best_refit", "description": words, "is_in_sample": True}
     for name, keys in plan.mitigations.items():
         yield {
